@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.25)
+project(Nightjar VERSION 0.1.0 DESCRIPTION "Plans and runs nightly data jobs" LANGUAGES CXX)
+
+option(NIGHTJAR_DESKTOP "Build the desktop application" ON)
+option(NIGHTJAR_TESTS "Build the tests and the benchmarks" ON)
+option(NIGHTJAR_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(NIGHTJAR_WERROR "Treat warnings as errors" OFF)
+
+include(GNUInstallDirs)
+include(cmake/Compiler.cmake)
+include(cmake/Targets.cmake)
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(tl-expected REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent Network Sql)
+if(NIGHTJAR_DESKTOP)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg)
+endif()
+include(cmake/PrecompiledHeaders.cmake)
+
+# A folder uses only those before it.
+foreach(folder model lineage project value plan store hosts control service)
+    add_subdirectory(core/${folder})
+endforeach()
+if(NIGHTJAR_DESKTOP)
+    add_subdirectory(ui)
+    add_subdirectory(app/desktop)
+endif()
+add_subdirectory(app/cli)
+
+if(NIGHTJAR_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+nightjar_library(control HEADERS core USES nightjar_hosts nightjar_plan nightjar_store)

@@ -1,0 +1,1 @@
+nightjar_library(lineage HEADERS std USES nightjar_model)

@@ -1,0 +1,1 @@
+nightjar_library(value HEADERS core USES nightjar_project)
