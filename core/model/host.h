@@ -1,0 +1,37 @@
+#pragma once
+#include "core/model/enum_names.h"
+#include "core/model/units.h"
+
+#include <array>
+#include <string>
+#include <vector>
+
+namespace nightjar {
+
+enum class HostKind { Local, Ssh };
+
+constexpr auto namesOf(HostKind) {
+    return std::array{"local", "ssh"};
+}
+
+/// A `[hosts.NAME]` table. Paths stand as they were written: they may be relative to the project, or start with `~`.
+struct HostSettings {
+    std::string name;
+    HostKind kind = HostKind::Local;
+    std::string address;
+    int port = 0;            ///< 0 leaves it to ~/.ssh/config, then 22.
+    std::string user;        ///< Empty leaves it to ~/.ssh/config, then the login name.
+    std::string identity;    ///< Empty: the agent, then the user's usual keys.
+    std::string knownHosts;  ///< Empty: the user's.
+    std::string spool;       ///< Empty: .nightjar/spool in the project (local) or in the login's home (ssh).
+    std::string envFile;     ///< On the host. Sourced before each job, so that secrets stay there.
+    int slots = 1;
+    double speed = 1;
+    std::vector<std::string> labels;
+    double maxCpu = 100;  ///< Percent; 100 turns the gate off.
+    Bytes minFreeMemory = 0;
+
+    friend bool operator==(const HostSettings&, const HostSettings&) = default;
+};
+
+}  // namespace nightjar

@@ -1,0 +1,71 @@
+#pragma once
+#include "core/model/business_date.h"
+#include "core/model/units.h"
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace nightjar {
+
+struct SourceLocation {
+    std::string path;  ///< Relative to the project.
+    int line = 0;      ///< From 1.
+
+    friend bool operator==(const SourceLocation&, const SourceLocation&) = default;
+};
+
+/// A table or a path that a job touches, and where it first does.
+struct TableAccess {
+    std::string name;
+    SourceLocation where;
+    bool declared = false;  ///< It comes from `nightjar.toml`, not from a script.
+};
+
+/// SQL that the scanner could not follow.
+struct UnresolvedSql {
+    SourceLocation where;
+    std::string text;
+};
+
+/// What `[jobs."NAME"]` and the patterns that match it say about running, ranking and planning a job.
+struct JobSettings {
+    std::vector<std::string> args;  ///< May hold `${date}` and `${name}`.
+    std::vector<std::string> needs;
+    int retries = 0;
+    Duration retryDelay{};
+    std::optional<Duration> timeout;
+    std::string failOnOutput;  ///< An extended regular expression; empty: only the exit status counts.
+
+    std::optional<Duration> estimate;
+    int priority = 0;
+    std::optional<std::chrono::minutes> deadline;  ///< A time of day, in the project's zone.
+
+    std::vector<std::string> reports;
+    std::optional<double> value;
+    std::optional<int> audience;
+    bool keep = false;
+    std::optional<BusinessDate> retired;  ///< The day on which it was retired.
+
+    std::vector<std::string> was;  ///< Earlier names, whose history is this job's.
+};
+
+struct Job {
+    std::string name;
+    std::string path;  ///< Its script; empty for a job that is only a `command`.
+    /// Runs under `sh -c`, with `settings.args` as "$@". Empty if there is no way to run the job.
+    std::string command;
+    /// The revision's file that NIGHTJAR_FILE names: `path`, or a file generated to call or materialise it.
+    std::string runFile;
+    std::vector<std::string> parts;  ///< The other project files that it includes, runs, sources or imports.
+    JobSettings settings;
+
+    std::vector<TableAccess> reads;  ///< Like the next three: sorted by name, each name once.
+    std::vector<TableAccess> writes;
+    std::vector<TableAccess> pathReads;
+    std::vector<TableAccess> pathWrites;
+    std::vector<UnresolvedSql> unresolved;
+};
+
+}  // namespace nightjar

@@ -1,0 +1,15 @@
+#pragma once
+#include "core/model/enum_names.h"
+
+#include <array>
+
+namespace nightjar {
+
+/// How the jobs of a night are ordered.
+enum class Policy { Serial, Layered, Fifo, OwnValue, Finish, Value, Balanced };
+
+constexpr auto namesOf(Policy) {
+    return std::array{"serial", "layered", "fifo", "own-value", "finish", "value", "balanced"};
+}
+
+}  // namespace nightjar

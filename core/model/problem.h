@@ -1,0 +1,32 @@
+#pragma once
+#include <tl/expected.hpp>
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace nightjar {
+
+enum class Severity { Warning, Error };
+
+/// Something wrong with the user's input, and where. The message says what to do about it.
+struct Problem {
+    Severity severity = Severity::Error;
+    std::string message;
+    std::string path;  ///< Relative to the project where it lies inside; empty if no file is at fault.
+    int line = 0;      ///< From 1; 0 stands for the whole file.
+
+    friend bool operator==(const Problem&, const Problem&) = default;
+};
+
+template <class Value = void>
+using Result = tl::expected<Value, Problem>;
+
+[[nodiscard]] tl::unexpected<Problem> failure(std::string message, std::string path = {}, int line = 0);
+
+/// `path:line: message`, without the parts that the problem lacks.
+[[nodiscard]] std::string describe(const Problem& problem);
+[[nodiscard]] std::string_view nameOf(Severity severity);
+[[nodiscard]] bool hasErrors(std::span<const Problem> problems);
+
+}  // namespace nightjar

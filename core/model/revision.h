@@ -1,0 +1,63 @@
+#pragma once
+#include "core/model/enum_names.h"
+#include "core/model/graph.h"
+#include "core/model/problem.h"
+#include "core/model/settings.h"
+
+#include <array>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace nightjar {
+
+enum class FileRole {
+    Job,
+    Part,    ///< A job includes, runs, sources or imports it.
+    Setup,   ///< It only defines or drops.
+    Driver,  ///< It only runs other files.
+    Other,   ///< A script that names no table.
+    Data,    ///< Not a script; it is copied to the hosts beside them.
+};
+
+constexpr auto namesOf(FileRole) {
+    return std::array{"job", "part", "setup", "driver", "other", "data"};
+}
+
+/// A place in a script that names a table, for marking in a source view.
+struct TableMark {
+    std::string name;
+    int line = 0;
+    bool written = false;
+};
+
+struct ProjectFile {
+    std::string path;
+    FileRole role = FileRole::Data;
+    std::string reason;                        ///< Why it has that role, as a sentence.
+    std::shared_ptr<const std::string> bytes;  ///< As on disk; shared between revisions. Never null.
+    bool executable = false;
+    bool isSql = false;      ///< `${date}` and declared variables are replaced in it before it runs.
+    bool generated = false;  ///< Not on disk: Nightjar wrote it to call a procedure or to materialise a query.
+    std::vector<TableMark> marks;
+};
+
+/// A project at one moment: all that a run needs, so that later edits change nothing under way.
+struct Revision {
+    ProjectSettings settings;
+    Graph graph;
+    /// What is copied to the hosts, sorted by path. Never keys, query logs, or what is hidden, ignored or excluded.
+    std::vector<ProjectFile> files;
+    /// The views that the catalog or the scripts define, each with the tables and views that it reads.
+    std::map<std::string, std::vector<std::string>> views;
+    /// A revision with an error is shown, but never run.
+    std::vector<Problem> problems;
+
+    [[nodiscard]] const ProjectFile* file(std::string_view path) const;
+};
+
+using RevisionPtr = std::shared_ptr<const Revision>;
+
+}  // namespace nightjar
