@@ -1,0 +1,28 @@
+#pragma once
+#include "core/model/graph.h"
+#include "core/model/run.h"
+#include "core/store/transaction.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace nightjar::store {
+
+struct PastLength {
+    Duration length{};
+    std::string host;
+};
+
+/// What earlier runs tell about a job, under its present name and those of `was`.
+struct JobHistory {
+    std::vector<PastLength> successes;  ///< Newest first, at most kRecentSuccesses.
+    std::optional<Instant> firstRun;
+};
+
+inline constexpr int kRecentSuccesses = 20;
+
+/// Indexed by JobId.
+[[nodiscard]] std::vector<JobHistory> loadHistories(Transaction& transaction, const Graph& graph);
+
+}  // namespace nightjar::store

@@ -1,0 +1,13 @@
+#pragma once
+#include "core/store/transaction.h"
+
+namespace nightjar::store {
+
+/// A store's version is the number of files of resources/migrations that it has taken. A released file never changes.
+[[nodiscard]] int currentVersion();
+/// 0 for a new, empty database.
+[[nodiscard]] int storedVersion(Transaction& transaction);
+/// Runs the migrations that the store lacks. It refuses a store from a newer release, untouched.
+void migrate(Transaction& transaction);
+
+}  // namespace nightjar::store
