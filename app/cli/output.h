@@ -1,0 +1,55 @@
+#pragma once
+#include "app/cli/command.h"
+#include "core/model/problem.h"
+
+#include <nlohmann/json.hpp>
+
+#include <cstdio>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace nightjar::cli {
+
+using Json = nlohmann::ordered_json;
+
+[[nodiscard]] bool isTerminal(std::FILE* stream);
+/// With control characters shown as `?`, so that a job's name or a log's text cannot steer the terminal.
+[[nodiscard]] std::string printable(std::string_view text);
+
+void printLine(std::string_view text);
+/// To standard error, where messages and progress go.
+void printMessage(std::string_view text);
+void printJson(const Json& document);
+void printProblems(std::span<const Problem> problems);
+/// Prints the problem, and returns `status`.
+[[nodiscard]] ExitStatus report(const Problem& problem, ExitStatus status = ExitStatus::WrongCall);
+
+enum class Align { Left, Right };
+
+struct Column {
+    std::string title;
+    Align align = Align::Left;
+};
+
+void printTable(const std::vector<Column>& columns, const std::vector<std::vector<std::string>>& rows);
+
+/// One line at the foot of a terminal that is drawn again in place. Without a terminal it prints nothing.
+class ProgressLine {
+public:
+    ProgressLine() = default;
+    ProgressLine(const ProgressLine&) = delete;
+    ProgressLine& operator=(const ProgressLine&) = delete;
+    ~ProgressLine() { clear(); }
+
+    /// `done` runs from 0 to 1.
+    void show(double done, std::string_view text);
+    void clear();
+
+private:
+    bool enabled_ = isTerminal(stderr);
+    bool shown_ = false;
+};
+
+}  // namespace nightjar::cli

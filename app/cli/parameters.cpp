@@ -1,0 +1,36 @@
+#include "app/cli/parameters.h"
+
+#include "core/project/project_clock.h"
+
+#include <fmt/format.h>
+
+namespace nightjar::cli {
+
+Parameter folderParameter(std::string& folder) {
+    return {"DIR", &folder, "The project's folder"};
+}
+
+Parameter jsonParameter(bool& json) {
+    return {"--json", &json, "Print one JSON document; messages go to standard error"};
+}
+
+Parameter dateParameter(std::string& date) {
+    return {"--date", &date, "The business date, YYYY-MM-DD (default: yesterday)"};
+}
+
+Parameter dialectParameter(std::string& dialect) {
+    return {"--dialect", &dialect, "The SQL dialect, in place of the project's", choicesOf<Dialect>()};
+}
+
+Parameter policyParameter(std::string& policy) {
+    return {"--policy", &policy, "How the jobs are ordered (default: the project's, else balanced)",
+            choicesOf<Policy>()};
+}
+
+Result<BusinessDate> chosenDate(const std::string& text, const ProjectSettings& settings) {
+    if (text.empty()) return project::ProjectClock(settings).yesterday(currentInstant());
+    if (const auto date = BusinessDate::parse(text)) return *date;
+    return failure(fmt::format("--date {} is not a date; write it as YYYY-MM-DD", text));
+}
+
+}  // namespace nightjar::cli

@@ -1,0 +1,34 @@
+#pragma once
+#include "core/model/host.h"
+#include "core/model/problem.h"
+
+#include <filesystem>
+#include <memory>
+
+class QProcess;
+
+namespace nightjar::hosts {
+
+/// An sshd on loopback that admits the current user with a key of its own, for the demo and the tests. It ends with
+/// this object, or with the thread that started it.
+class PrivateSshd {
+public:
+    [[nodiscard]] static bool isInstalled();
+    /// Keeps its keys, its known_hosts and the host's spool in `folder`.
+    [[nodiscard]] static Result<std::unique_ptr<PrivateSshd>> start(const std::string& name,
+                                                                    const std::filesystem::path& folder);
+    ~PrivateSshd();
+
+    [[nodiscard]] const HostSettings& settings() const { return settings_; }
+    /// The `[hosts.NAME]` table that reaches it; further keys can be appended.
+    [[nodiscard]] std::string settingsTable() const;
+
+private:
+    PrivateSshd();
+    [[nodiscard]] Result<> listen(const std::filesystem::path& folder);
+
+    HostSettings settings_;
+    std::unique_ptr<QProcess> process_;
+};
+
+}  // namespace nightjar::hosts

@@ -1,0 +1,102 @@
+#pragma once
+#include "core/model/dialect.h"
+#include "core/model/settings.h"
+
+#include <string>
+#include <vector>
+
+namespace nightjar::lineage {
+
+struct ScanOptions {
+    Dialect dialect = Dialect::Generic;
+    Variables vars;
+    /// The literal arguments with which the script is run: `$1`, `sys.argv[1]`, `args[0]` and so on.
+    std::vector<std::string> arguments;
+    std::string fileStem;  ///< The table that a dbt model writes.
+};
+
+enum class Access {
+    Read,
+    Modify,    ///< Changes rows: INSERT (OVERWRITE too), UPDATE, DELETE, MERGE, COPY, LOAD, REFRESH, a partition.
+    Truncate,  ///< Empties the table.
+    Build,     ///< Creates it with content: CREATE TABLE AS, CREATE VIEW, SELECT INTO, RENAME, a replacing save.
+    Define,    ///< Creates it empty.
+    Ensure,    ///< Creates it empty, IF NOT EXISTS.
+    Alter,     ///< Changes its columns or constraints.
+    Drop,
+};
+
+/// One mention of a table or a path. Lines count from 1.
+struct Use {
+    std::string name;
+    Access access = Access::Read;
+    int line = 0;
+    int routine = -1;  ///< The index of the routine whose body holds it; -1 for the script's own statements.
+};
+
+struct Unresolved {
+    int line = 0;
+    std::string text;  ///< A short excerpt of what could not be followed.
+    int routine = -1;
+};
+
+enum class RoutineKind { Procedure, Function, Trigger };
+
+struct Routine {
+    std::string name;  ///< Spelt like a table's; a package's member is `package.member`.
+    RoutineKind kind = RoutineKind::Procedure;
+    int line = 0;
+    int requiredArguments = 0;  ///< Input parameters without a default.
+};
+
+/// CALL, EXEC, PERFORM, a bare call in a block, or a function in a SELECT that has no FROM.
+struct Call {
+    std::string name;
+    int line = 0;
+    int routine = -1;
+};
+
+enum class ReferenceKind {
+    Runs,     ///< `psql -f x.sql`, `\i x.sql`, `python x.py`, `./x.sh`, or a file whose text is executed as SQL.
+    Sources,  ///< `. lib.sh`
+    Imports,  ///< A Python module or a JVM class; `target` is its dotted name.
+};
+
+struct FileReference {
+    std::string target;  ///< As written, with known variables replaced and "the script's folder" taken off.
+    ReferenceKind kind = ReferenceKind::Runs;
+    int line = 0;
+    bool conditional = false;  ///< Inside a branch, a loop or a function.
+    std::vector<std::string> arguments;
+};
+
+struct ViewDefinition {
+    std::string name;
+    std::vector<std::string> reads;
+};
+
+struct Warning {
+    int line = 0;
+    std::string message;
+};
+
+/// All that one source text tells about itself. What that makes of the file is for core/project to decide.
+struct Lineage {
+    std::vector<Use> tables;  ///< In source order; a name may recur.
+    std::vector<Use> paths;   ///< Hand-overs by folder or file: Read or Modify.
+    std::vector<Unresolved> unresolved;
+    std::vector<Routine> routines;
+    std::vector<Call> calls;
+    std::vector<FileReference> references;
+    std::vector<ViewDefinition> views;  ///< Plain views only: a materialised one is a table.
+    std::vector<Warning> warnings;      ///< A text cut short, a limit passed, a client whose status is dropped.
+
+    int queries = 0;      ///< Top-level statements that only select.
+    int definitions = 0;  ///< Top-level statements that only define, drop or grant; not views, not CREATE TABLE AS.
+    /// Top-level statements or commands that do anything else, except run other files, set options or print.
+    int actions = 0;
+    bool dropsSchema = false;  ///< It drops a schema or a database.
+    bool isDbtModel = false;   ///< A Jinja template with `ref()`, `source()` or `config()`.
+};
+
+}  // namespace nightjar::lineage

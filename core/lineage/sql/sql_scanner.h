@@ -1,0 +1,28 @@
+#pragma once
+#include "core/lineage/lineage.h"
+#include "core/lineage/sql/sql_text.h"
+
+#include <memory>
+#include <string_view>
+
+namespace nightjar::lineage {
+
+/// Adds what SQL reads and writes to a Lineage. One scanner is one database session: temporary tables and `USE` carry
+/// over from one text to the next.
+class SqlScanner {
+public:
+    /// `options` and `into` outlive the scanner. A script may call a client of another dialect than its project's.
+    SqlScanner(Dialect dialect, const ScanOptions& options, Lineage& into);
+    ~SqlScanner();
+
+    void scan(const SqlText& sql);
+    /// A table that is named outside SQL, as by `saveAsTable`; it is spelt and filtered like any other.
+    void addTable(const SqlText& name, Access access);
+    void declareTemporary(std::string_view name);
+
+private:
+    struct Session;
+    std::unique_ptr<Session> session_;
+};
+
+}  // namespace nightjar::lineage

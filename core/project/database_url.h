@@ -1,0 +1,21 @@
+#pragma once
+#include "core/model/dialect.h"
+#include "core/model/problem.h"
+
+#include <filesystem>
+#include <functional>
+#include <string_view>
+
+class QSqlDatabase;
+
+namespace nightjar::project {
+
+/// Whether `text` starts with postgresql://, postgres://, mysql://, mariadb:// or sqlite:.
+[[nodiscard]] bool isDatabaseUrl(std::string_view text);
+
+/// Connects read-only on the calling thread, lets `work` use the connection, and closes it. A relative SQLite path is
+/// relative to `folder`. No message holds a password.
+[[nodiscard]] Result<> withDatabase(std::string_view url, const std::filesystem::path& folder,
+                                    const std::function<Result<>(QSqlDatabase&, Dialect)>& work);
+
+}  // namespace nightjar::project

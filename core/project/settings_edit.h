@@ -1,0 +1,31 @@
+#pragma once
+#include "core/model/problem.h"
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace nightjar::project {
+
+using SettingValue = std::variant<bool, std::int64_t, double, std::string, std::vector<std::string>>;
+
+struct SettingChange {
+    std::vector<std::string> key;       ///< For example {"jobs", "dws/dau", "priority"}.
+    std::optional<SettingValue> value;  ///< None removes the key.
+};
+
+/// The text of a nightjar.toml with only the changed keys' lines touched; comments and order stay.
+[[nodiscard]] Result<std::string> editSettings(std::string_view text, const std::vector<SettingChange>& changes);
+
+/// Empty if the folder has no nightjar.toml.
+[[nodiscard]] Result<std::string> readSettingsText(const std::filesystem::path& folder);
+
+/// Writes atomically, and refuses if the file no longer holds `expected`: an outside edit is never overwritten.
+[[nodiscard]] Result<> replaceSettingsText(const std::filesystem::path& folder, std::string_view expected,
+                                           std::string_view text);
+
+}  // namespace nightjar::project

@@ -1,0 +1,80 @@
+#pragma once
+#include "core/model/request.h"
+#include "core/project/project_loader.h"
+#include "core/service/status.h"
+#include "core/store/store.h"
+
+#include <QFuture>
+#include <QObject>
+#include <QPromise>
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+
+namespace nightjar::service {
+
+/// An open project, for a window. It follows the folder and the store on threads of its own, and is the controller
+/// whenever no other holds the project. No call blocks; answers are immutable values, announced by signals.
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Session(std::filesystem::path folder, project::LoadOptions options = {}, QObject* parent = nullptr);
+    ~Session() override;
+
+    [[nodiscard]] const std::filesystem::path& folder() const;
+
+    /// The folder as it is now, errors and all. Null until the first scan has ended. While nightjar.toml cannot be
+    /// read, it is the last revision (or an empty one) with that problem added.
+    [[nodiscard]] RevisionPtr project() const;
+    /// Scans the folder now, instead of when the file watcher next reports.
+    void reload();
+
+    /// Yesterday in the project's zone, until another is chosen.
+    [[nodiscard]] BusinessDate date() const;
+    void setDate(BusinessDate date);
+
+    /// Never null. `night` is that of `date()`.
+    [[nodiscard]] std::shared_ptr<const NightStatus> night() const;
+    [[nodiscard]] std::shared_ptr<const LoadReport> load() const;
+    [[nodiscard]] const ControllerReport& controller() const;
+
+    /// Hands a request to the controller. A refusal comes back through `failed`.
+    void submit(const Request& request);
+
+    [[nodiscard]] QFuture<Result<RunPreview>> previewRun();
+    /// What has come back of an attempt's output so far. Ask again on `nightChanged`.
+    [[nodiscard]] QFuture<Result<std::string>> log(AttemptId attempt);
+    /// The job's latest attempts on any date, newest first.
+    [[nodiscard]] QFuture<Result<std::vector<Attempt>>> history(const std::string& job);
+
+    /// Calls `work(store::Store&)` on a background thread with a connection of its own. `work` returns a Result, and
+    /// may take long: it holds up neither the states nor other work.
+    template <class Work, class Answer = std::invoke_result_t<Work&, store::Store&>>
+    [[nodiscard]] QFuture<Answer> withStore(Work work) {
+        auto promise = std::make_shared<QPromise<Answer>>();
+        promise->start();
+        runWithStore([promise, work = std::move(work)](const Result<store::Store*>& store) mutable {
+            promise->addResult(store ? work(**store) : Answer(tl::unexpected(store.error())));
+            promise->finish();
+        });
+        return promise->future();
+    }
+
+Q_SIGNALS:
+    void projectChanged();
+    void dateChanged();
+    void nightChanged();  ///< States, attempts, forecasts or logs.
+    void loadChanged();
+    void controllerChanged();
+    void failed(const QString& message);
+
+private:
+    void runWithStore(std::function<void(const Result<store::Store*>&)> work);
+
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace nightjar::service

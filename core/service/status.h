@@ -1,0 +1,65 @@
+#pragma once
+#include "core/model/host_load.h"
+#include "core/model/revision.h"
+#include "core/model/run.h"
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace nightjar::service {
+
+struct JobStatus {
+    std::string name;
+    JobState state = JobState::Waiting;
+    std::string note;               ///< For a job that has not run: what it waits for, or why it will not run.
+    std::vector<Attempt> attempts;  ///< Oldest first.
+    std::optional<Forecast> forecast;
+    std::optional<int> priority;  ///< An override for this date only.
+};
+
+/// A business date as the store has it. One that never ran lists no jobs.
+struct NightStatus {
+    BusinessDate date;
+    Run run;
+    RevisionPtr revision;         ///< The one that the run pins; null if there is no run.
+    std::vector<JobStatus> jobs;  ///< Sorted by name.
+
+    [[nodiscard]] const JobStatus* find(std::string_view name) const;
+    [[nodiscard]] std::size_t count(JobState state) const;
+};
+
+struct HostReport {
+    HostSettings settings;
+    HostStatus status;
+    std::vector<HostSample> samples;  ///< Oldest first, the last 24 hours at most.
+    std::vector<Attempt> live;        ///< Of any date; each holds a slot.
+};
+
+struct LoadReport {
+    std::vector<HostReport> hosts;
+    std::vector<BacklogSample> backlog;  ///< Oldest first; each stands until the next.
+};
+
+enum class ControllerPlace { Nowhere, Here, Elsewhere };
+
+struct Alert {
+    Instant raised;
+    std::string message;
+};
+
+struct ControllerReport {
+    ControllerPlace place = ControllerPlace::Nowhere;
+    std::string fault;  ///< Why this program cannot be the controller, such as a folder that is not writable.
+    std::optional<Instant> nextStart;
+    std::vector<Alert> alerts;  ///< The newest few, newest first.
+};
+
+/// What a Run request would start.
+struct RunPreview {
+    std::vector<std::string> jobs;  ///< In an order that the edges allow.
+    bool isFirstRun = false;        ///< The project has never run, so the user is asked.
+};
+
+}  // namespace nightjar::service
