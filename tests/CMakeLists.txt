@@ -8,9 +8,9 @@ set_property(TARGET Qt6::Test PROPERTY INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_
 add_compile_options(-O0)
 
 # QTest compiles differently with widgets and without.
-nightjar_header_set(test HEADERS ${NIGHTJAR_STD_HEADERS} ${NIGHTJAR_CORE_HEADERS} <QTest> USES Qt6::Test)
+nightjar_header_set(test HEADERS ${NIGHTJAR_STD_HEADERS} ${NIGHTJAR_CORE_HEADERS} <QTest> USES Qt6::Test Qt6::Network)
 if(NIGHTJAR_DESKTOP)
-    nightjar_header_set(widgets_test USES Qt6::Test Qt6::Widgets
+    nightjar_header_set(widgets_test USES Qt6::Test Qt6::Network Qt6::Widgets
         HEADERS ${NIGHTJAR_STD_HEADERS} ${NIGHTJAR_CORE_HEADERS} ${NIGHTJAR_WIDGETS_HEADERS} <QTest>)
 endif()
 
