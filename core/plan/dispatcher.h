@@ -1,0 +1,131 @@
+#pragma once
+#include "core/model/policy.h"
+#include "core/plan/host_slots.h"
+#include "core/plan/rank_set.h"
+#include "core/plan/workload.h"
+
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace nightjar::plan {
+
+struct Placement {
+    JobId task;
+    HostId host;
+
+    friend bool operator==(const Placement&, const Placement&) = default;
+};
+
+/// Picks the next task and its host, for the simulator and the live controller alike: the first ready task of the
+/// order that can be placed, on the fastest open host with room, and among equals on the least loaded.
+///
+/// It knows neither edges nor the time. The caller says when a task is ready (its parents have succeeded and its
+/// earliest start has come), and reports all that has ended before it asks for the next placement.
+/// It keeps no reference to the workload.
+class Dispatcher {
+public:
+    /// Every host is open and empty, and no task is ready. Tasks that `order` lacks come last.
+    /// Three policies add a rule: `serial` places nothing while a slot is in use, `layered` nothing while an earlier
+    /// layer has a task that is not done, and `fifo` uses the order only among tasks that became ready together.
+    Dispatcher(const Workload& workload, std::span<const JobId> order, Policy policy);
+
+    /// Starts again with another order, which holds every task once. Closed hosts stay closed.
+    void restart(std::span<const JobId> order);
+
+    /// Does nothing if it is ready already.
+    void markReady(JobId task) {
+        Entry& entry = tasks_[task.index()];
+        if (entry.ready) return;
+        entry.ready = true;
+        ++readyCount_;
+        if (policy_ == Policy::Fifo) return arrivals_.push_back(task);
+        queues_[entry.queue].ready.insert(entry.place);
+    }
+    /// Does nothing if it is not ready.
+    void withdraw(JobId task);
+    /// Whether the task is no longer waited for: it has ended, or will not run. Only `layered` needs to be told.
+    /// Retired tasks are done from the start.
+    void setDone(JobId task, bool done = true) {
+        if (policy_ == Policy::Layered) countDone(task, done);
+    }
+
+    /// The task stops being ready, and occupies the host until it is released.
+    [[nodiscard]] std::optional<Placement> next() {
+        if (readyCount_ == 0) return std::nullopt;
+        if (!isPlain_) return nextByRules();
+        const auto host = slots_.best([](HostId) { return true; });
+        if (!host) return std::nullopt;
+        Queue& queue = queues_.front();
+        const std::uint32_t place = queue.ready.first();
+        const JobId task = queue.members[place];
+        queue.ready.erase(place);
+        tasks_[task.index()].ready = false;
+        --readyCount_;
+        slots_.add(*host, 1);
+        return Placement{task, *host};
+    }
+
+    /// For an attempt that was not placed by `next`. One with no task, such as another date's, holds only a slot.
+    void occupy(HostId host, std::optional<JobId> task = std::nullopt) { hold(host, task, 1); }
+    void release(HostId host, std::optional<JobId> task = std::nullopt) {
+        if (slots_.used(host) > 0) hold(host, task, -1);
+    }
+    /// A closed host keeps what it runs, and takes nothing new.
+    void setOpen(HostId host, bool open) { slots_.setOpen(host, open); }
+
+    /// Whether one of `hosts` could take the task if it were open and empty.
+    [[nodiscard]] bool canEverRun(JobId task, std::span<const HostId> hosts) const;
+    [[nodiscard]] bool isReady(JobId task) const { return tasks_[task.index()].ready; }
+    [[nodiscard]] std::size_t readyCount() const { return readyCount_; }
+    [[nodiscard]] int usedSlots(HostId host) const { return slots_.used(host); }
+
+private:
+    /// Tasks with the same needs: where the first cannot be placed, none can.
+    struct Queue {
+        std::vector<bool> allowed;  ///< By host.
+        std::vector<ResourceUse> uses;
+        std::vector<JobId> members;  ///< By place.
+        RankSet ready;               ///< Places.
+    };
+    struct Entry {
+        std::uint32_t place = 0;
+        std::uint32_t queue : 31 = 0;
+        bool ready : 1 = false;
+    };
+    struct Layering {
+        std::vector<int> layers;  ///< By task, like the next two.
+        std::vector<bool> retired;
+        std::vector<bool> done;
+        std::vector<int> unfinished;  ///< By layer.
+        std::size_t open = 0;         ///< The first layer with an unfinished task.
+    };
+
+    void hold(HostId host, std::optional<JobId> task, int change) {
+        slots_.add(host, change);
+        if (task && !capacities_.empty()) holdResources(host, *task, change);
+    }
+    void holdResources(HostId host, JobId task, int change);
+    [[nodiscard]] bool hasRoom(const Queue& queue, HostId host) const;
+    [[nodiscard]] std::optional<Placement> nextByRules();
+    void enqueue(JobId task);
+    void enqueueArrivals();
+    void restartLayers(std::span<const JobId> order);
+    void countDone(JobId task, bool done);
+
+    Policy policy_;
+    bool isPlain_ = false;  ///< One queue that every host serves, and no rule: what the search mostly meets.
+    HostSlots slots_;
+    std::vector<Queue> queues_;
+    std::vector<Entry> tasks_;
+    std::vector<std::uint64_t> turns_;  ///< By task: the lower goes first among the heads of the queues.
+    std::uint64_t nextTurn_ = 0;
+    std::size_t readyCount_ = 0;
+    std::vector<std::vector<std::int64_t>> capacities_;
+    std::vector<std::vector<std::int64_t>> remaining_;
+    std::vector<JobId> arrivals_;       ///< For `fifo`: ready since the last placement was asked for.
+    std::vector<std::uint32_t> ranks_;  ///< For `fifo`: each task's place in the order.
+    Layering layering_;
+};
+
+}  // namespace nightjar::plan

@@ -1,0 +1,90 @@
+#include "core/plan/workload.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace nightjar::plan {
+
+Workload makeWorkload(const Graph& graph, std::span<const HostSettings> hosts) {
+    Workload workload;
+    for (const HostSettings& host : hosts) workload.hosts.push_back({host.name, host.slots, host.speed, host.labels});
+    workload.tasks.reserve(graph.size());
+    for (const JobId id : graph.ids()) {
+        const JobSettings& settings = graph.job(id).settings;
+        const auto parents = graph.parents(id);
+        workload.tasks.push_back({.length = settings.estimate.value_or(kDefaultLength),
+                                  .source = settings.estimate ? LengthSource::Estimate : LengthSource::Guess,
+                                  .needs = settings.needs,
+                                  .priority = settings.priority,
+                                  .weight = std::max(0.0, settings.value.value_or(0)),
+                                  .parents = {parents.begin(), parents.end()},
+                                  .retired = settings.retired.has_value()});
+    }
+    assignLayers(workload);
+    return workload;
+}
+
+void assignLayers(Workload& workload) {
+    for (const JobId id : parentsFirst(workload)) {
+        TaskSpec& task = workload.tasks[id.index()];
+        task.layer = 0;
+        for (const JobId parent : task.parents) {
+            task.layer = std::max(task.layer, workload.tasks[parent.index()].layer + 1);
+        }
+    }
+}
+
+std::vector<JobId> parentsFirst(const Workload& workload) {
+    // Depth first along the parents, which needs no lists of children and keeps an order that is already valid.
+    enum class Mark : char { Unseen, Open, Placed, BehindCycle };
+    std::vector<Mark> marks(workload.tasks.size(), Mark::Unseen);
+    std::vector<JobId> order;
+    order.reserve(marks.size());
+    std::vector<std::pair<JobId, std::size_t>> path;
+    for (std::size_t root = 0; root < marks.size(); ++root) {
+        if (marks[root] == Mark::Unseen) path.emplace_back(JobId(root), 0);
+        while (!path.empty()) {
+            const JobId id = path.back().first;
+            const auto& parents = workload.tasks[id.index()].parents;
+            marks[id.index()] = Mark::Open;
+            if (const std::size_t next = path.back().second++; next < parents.size()) {
+                if (marks[parents[next].index()] == Mark::Unseen) path.emplace_back(parents[next], 0);
+                continue;
+            }
+            const bool isFree =
+                std::ranges::all_of(parents, [&](JobId parent) { return marks[parent.index()] == Mark::Placed; });
+            marks[id.index()] = isFree ? Mark::Placed : Mark::BehindCycle;
+            if (isFree) order.push_back(id);
+            path.pop_back();
+        }
+    }
+    return order;
+}
+
+std::vector<int> tiersOf(const Workload& workload) {
+    std::vector<int> tiers;
+    tiers.reserve(workload.tasks.size());
+    for (const TaskSpec& task : workload.tasks) tiers.push_back(task.priority);
+    const std::vector<JobId> order = parentsFirst(workload);
+    for (const JobId id : order | std::views::reverse) {
+        if (workload.tasks[id.index()].retired) continue;
+        for (const JobId parent : workload.tasks[id.index()].parents) {
+            tiers[parent.index()] = std::max(tiers[parent.index()], tiers[id.index()]);
+        }
+    }
+    return tiers;
+}
+
+bool canEverRun(const Workload& workload, const TaskSpec& task, HostId host) {
+    const HostSpec& spec = workload.hosts[host.index()];
+    const auto hasLabel = [&](const std::string& label) {
+        return std::ranges::find(spec.labels, label) != spec.labels.end();
+    };
+    const auto fits = [&](const ResourceUse& use) {
+        const auto& capacity = workload.resources[use.resource].capacity;
+        return use.amount <= capacity[capacity.size() == 1 ? 0 : host.index()];
+    };
+    return spec.slots > 0 && std::ranges::all_of(task.needs, hasLabel) && std::ranges::all_of(task.uses, fits);
+}
+
+}  // namespace nightjar::plan

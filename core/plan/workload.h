@@ -1,0 +1,89 @@
+#pragma once
+#include "core/model/graph.h"
+#include "core/model/host.h"
+
+#include <cmath>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace nightjar::plan {
+
+/// For a job with no estimate and no history, in a project where no job has either.
+inline constexpr Duration kDefaultLength = std::chrono::minutes(1);
+
+enum class LengthSource { Guess, Estimate, History };
+
+constexpr auto namesOf(LengthSource) {
+    return std::array{"guess", "estimate", "history"};
+}
+
+/// How much of a counted resource a task holds while it runs.
+struct ResourceUse {
+    std::size_t resource = 0;  ///< Its place in Workload::resources.
+    std::int64_t amount = 1;
+
+    friend auto operator<=>(const ResourceUse&, const ResourceUse&) = default;
+};
+
+/// Something counted beside slots: a pool has one capacity for all hosts, memory has one for each host.
+struct Resource {
+    std::string name;
+    std::vector<std::int64_t> capacity;
+};
+
+/// Times are counted from the start of the night.
+struct TaskSpec {
+    Duration length = kDefaultLength;  ///< On a host of speed 1.
+    double spread = 0;                 ///< The standard deviation of the length's logarithm.
+    LengthSource source = LengthSource::Guess;
+    std::vector<std::string> needs;  ///< Host labels.
+    std::vector<ResourceUse> uses;
+    int priority = 0;
+    std::optional<Duration> deadline;
+    double weight = 0;
+    Duration earliestStart{};
+    std::vector<JobId> parents;
+    int layer = 0;  ///< Its depth in the graph; see assignLayers.
+    bool retired = false;
+};
+
+struct HostSpec {
+    std::string name;
+    int slots = 1;
+    double speed = 1;
+    std::vector<std::string> labels;
+};
+
+/// All that planning knows of a night. Task i is JobId i, and host i is HostId i.
+struct Workload {
+    std::vector<TaskSpec> tasks;
+    std::vector<HostSpec> hosts;
+    std::vector<Resource> resources;
+};
+
+/// Tasks, the most urgent first.
+using Order = std::vector<JobId>;
+
+/// From the settings alone: lengths are estimates, weights are `value`s, and there are no deadlines, which need a
+/// clock. service::loadWorkload adds the rest.
+[[nodiscard]] Workload makeWorkload(const Graph& graph, std::span<const HostSettings> hosts);
+
+/// Sets each task's layer from the edges.
+void assignLayers(Workload& workload);
+
+/// Parents before their children. Tasks on or behind a cycle are left out.
+[[nodiscard]] std::vector<JobId> parentsFirst(const Workload& workload);
+
+/// Each task's priority, raised to the highest among the tasks that need it.
+[[nodiscard]] std::vector<int> tiersOf(const Workload& workload);
+
+/// Whether the host has the task's labels, and room for it when nothing else runs.
+[[nodiscard]] bool canEverRun(const Workload& workload, const TaskSpec& task, HostId host);
+
+[[nodiscard]] inline Duration lengthAt(Duration length, double speed) {
+    return Duration(std::llround(static_cast<double>(length.count()) / speed));
+}
+
+}  // namespace nightjar::plan
