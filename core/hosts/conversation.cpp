@@ -1,0 +1,270 @@
+#include "core/hosts/conversation.h"
+
+#include "core/hosts/supervisor_calls.h"
+#include "core/model/log_limits.h"
+
+#include <QUrl>
+#include <QUuid>
+
+#include <fmt/format.h>
+
+#include <sstream>
+
+namespace nightjar::hosts {
+namespace {
+
+constexpr Duration kSilenceLimit = std::chrono::seconds(30);
+constexpr Duration kSweepInterval{500};
+constexpr int kSweepsPerThorough = 10;
+constexpr Duration kSecondSampleDelay{100};
+constexpr Duration kTidyInterval = std::chrono::hours(6);
+constexpr std::size_t kLongestReport = 64 * kKiB;
+
+std::string spoolName(AttemptId attempt) {
+    return std::to_string(attempt.value);
+}
+
+std::optional<int> optionalNumber(std::istream& fields) {
+    std::string word;
+    fields >> word;
+    bool isNumber = false;
+    const int number = QByteArray::fromStdString(word).toInt(&isNumber);
+    return isNumber ? std::optional(number) : std::nullopt;
+}
+
+}  // namespace
+
+Conversation::Conversation(HostSettings settings, HostContext context, std::vector<Inheritance> inherited)
+    : settings_(std::move(settings)),
+      context_(std::move(context)),
+      logMark_(QUuid::createUuid().toString(QUuid::Id128).toStdString()) {
+    if (settings_.spool.empty()) settings_.spool = ".nightjar/spool";
+    if (settings_.kind == HostKind::Local) {
+        for (std::string* path : {&settings_.spool, &settings_.envFile}) {
+            if (!path->empty() && !path->starts_with("~/")) *path = context_.project / *path;
+        }
+    }
+    for (Inheritance& each : inherited) {
+        followed_[each.attempt] = {.launch = std::move(each.launch), .logPosition = each.logPosition};
+    }
+}
+
+void Conversation::launch(Launch launch) {
+    const AttemptId attempt = launch.attempt;
+    sayPending(attempt, followed_[attempt] = {.launch = std::move(launch)});
+}
+
+void Conversation::cancel(AttemptId attempt) {
+    const auto found = followed_.find(attempt);
+    if (found == followed_.end() || !found->second.launch) return;
+    found->second.cancelled = true;
+    sayPending(attempt, found->second);
+}
+
+void Conversation::restart(Clock::time_point now) {
+    link_ = {.lastHeard = now};
+}
+
+Reachable<Duration> Conversation::advance(Clock::time_point now) {
+    std::string& output = link_.streams.output;
+    std::size_t consumed = 0;
+    for (auto end = output.find('\n'); end != std::string::npos; end = output.find('\n', consumed)) {
+        if (auto heard = hearLine(output.substr(consumed, end - consumed)); !heard) {
+            return tl::unexpected(heard.error());
+        }
+        consumed = end + 1;
+        if (link_.phase != Phase::AwaitingReady) link_.lastHeard = now;
+    }
+    output.erase(0, consumed);
+    if (output.size() > kLongestReport) return away("its login prints without end");
+    hearLogs();
+
+    // While a large copy is on its way, the samples that would prove the host alive queue up behind it.
+    if (link_.streams.input.size() != std::exchange(link_.unsent, link_.streams.input.size())) link_.lastHeard = now;
+    if (now - link_.lastHeard > kSilenceLimit) return away(fmt::format("silent for {}", formatDuration(kSilenceLimit)));
+    if (link_.phase == Phase::Talking) sayWhatIsDue(now);
+    link_.unsent = link_.streams.input.size();
+    return link_.reached ? kSweepInterval : kSecondSampleDelay;
+}
+
+void Conversation::wrapUp() {
+    if (link_.phase != Phase::Talking || (released_.empty() && link_.streams.input.empty())) {
+        link_.samplesAwaited = 0;
+        return;
+    }
+    sayReleases();
+    askForSample();
+}
+
+std::vector<std::string> Conversation::withLiveAttempts(std::vector<std::string> arguments) const {
+    for (const auto& [attempt, followed] : followed_) {
+        if (followed.launch) arguments.push_back(spoolName(attempt));
+    }
+    return arguments;
+}
+
+void Conversation::sayHello() {
+    const auto name = QUrl::toPercentEncoding(QString::fromStdString(settings_.name), {}, ".").toStdString();
+    say(supervisorScript());
+    say(call("hello", withLiveAttempts(
+                          {settings_.spool, context_.storeId, std::to_string(context_.epoch.value), name, logMark_})));
+    link_.phase = Phase::AwaitingHello;
+}
+
+void Conversation::sayPending(AttemptId attempt, const Followed& followed) {
+    if (link_.phase != Phase::Talking) return;
+    if (!followed.launch) return say(call("sizes", {"FINAL", spoolName(attempt)}));
+    if (followed.cancelled) return say(call("stop", {spoolName(attempt)}));
+
+    const std::string& copy = followed.launch->copy->id;
+    if (link_.copiesPresent.contains(copy)) {
+        const std::string folder = settings_.kind == HostKind::Local ? context_.project.string() : "";
+        return say(launchCall(*followed.launch, folder, settings_.envFile));
+    }
+    if (!link_.awaitingCopy.contains(copy)) say(call("find_copy", {copy}));
+    link_.awaitingCopy[copy].push_back(attempt);
+}
+
+void Conversation::sayWhatIsDue(Clock::time_point now) {
+    if (now >= link_.nextSample && link_.samplesAwaited == 0) {
+        askForSample();
+        link_.nextSample = now + (link_.sampled ? kSampleInterval - kSecondSampleDelay : kSecondSampleDelay);
+        link_.sampled = true;
+    }
+    if (now >= link_.nextSweep && link_.samplesAwaited <= 1) {
+        const auto arguments = withLiveAttempts({link_.sweeps++ % kSweepsPerThorough == 0 ? "thorough" : "quick"});
+        if (arguments.size() > 1) say(call("sweep", arguments));
+        sayReleases();
+        link_.nextSweep = now + kSweepInterval;
+    }
+    if (now >= link_.nextTidy && followed_.empty()) {
+        say(call("tidy"));
+        link_.copiesPresent.clear();
+        link_.nextTidy = now + kTidyInterval;
+    }
+}
+
+void Conversation::sayReleases() {
+    if (!released_.empty()) say(call("release", std::exchange(released_, {})));
+}
+
+void Conversation::askForSample() {
+    say(call("sample"));
+    ++link_.samplesAwaited;
+}
+
+Reachable<> Conversation::hearLine(const std::string& line) {
+    if (link_.phase == Phase::AwaitingReady) {
+        if (line == "READY") sayHello();
+        return {};
+    }
+    std::istringstream fields(line);
+    std::string verb;
+    fields >> verb;
+    const std::string rest = line.substr(std::min(line.size(), verb.size() + 1));
+    if (verb == "REFUSED") return refused(rest);
+    if (verb == "TROUBLE") return away(rest);
+    if (verb == "HELLO") {
+        link_.phase = Phase::Talking;
+        for (const auto& [attempt, followed] : followed_) sayPending(attempt, followed);
+    } else if (verb == "SAMPLE") {
+        hearSample(fields);
+    } else if (verb == "HAVE" || verb == "LACK") {
+        hearAboutCopy(rest, verb == "HAVE");
+    } else {
+        hearAboutAttempt(verb, fields);
+    }
+    return {};
+}
+
+void Conversation::hearSample(std::istream& fields) {
+    link_.samplesAwaited = std::max(0, link_.samplesAwaited - 1);
+    const auto sample = link_.sampler.read(fields, currentInstant());
+    if (sample) context_.report(Sampled{*sample});
+    // A host whose /proc cannot be understood still runs jobs.
+    if ((sample || !fields) && !std::exchange(link_.reached, true)) context_.report(Reached{});
+}
+
+void Conversation::hearAboutCopy(const std::string& copy, bool present) {
+    const auto waiting = link_.awaitingCopy.extract(copy);
+    if (!waiting) return;
+    for (const AttemptId attempt : waiting.mapped()) {
+        const auto found = followed_.find(attempt);
+        if (found == followed_.end() || !found->second.launch || found->second.cancelled) continue;
+        if (link_.copiesPresent.insert(copy).second && !present) say(copyCalls(*found->second.launch->copy));
+        sayPending(attempt, found->second);
+    }
+}
+
+void Conversation::hearAboutAttempt(const std::string& verb, std::istream& fields) {
+    AttemptId attempt;
+    fields >> attempt.value;
+    const auto found = followed_.find(attempt);
+    if (found == followed_.end()) return;
+    Followed& followed = found->second;
+    if (verb == "ENDED" && followed.launch) return hearEnd(attempt, followed, fields);
+    if (verb == "SURVIVES") return context_.report(Survived{attempt});
+    if (Bytes size = 0; (verb == "SIZE" || verb == "FINAL") && fields >> size) {
+        if (verb == "FINAL") followed.finalLogSize = size;
+        fetchLog(attempt, size);
+    }
+}
+
+void Conversation::hearEnd(AttemptId attempt, Followed& followed, std::istream& fields) {
+    std::string ending;
+    fields >> ending;
+    Ended ended{attempt, fromName<Ending>(ending).value_or(Ending::Lost), optionalNumber(fields)};
+    if (const auto hundredths = optionalNumber(fields)) ended.length = *hundredths * Duration(10);
+    context_.report(ended);
+    followed.launch.reset();
+
+    std::string output;
+    fields >> output;
+    if (output != "silent") return sayPending(attempt, followed);
+    followed.finalLogSize = 0;
+    fetchLog(attempt, 0);
+}
+
+void Conversation::fetchLog(AttemptId attempt, Bytes size) {
+    if (link_.fetchingLog.contains(attempt)) return;
+    const Followed& followed = followed_.at(attempt);
+    size = followed.finalLogSize.value_or(size);
+    if (followed.logPosition < size) {
+        const bool inHead = followed.logPosition < kLogHead;
+        const Bytes from = inHead ? followed.logPosition : std::max(followed.logPosition, size - kLogTail);
+        const Bytes to = inHead ? std::min(size, kLogHead) : size;
+        say(call("log", {spoolName(attempt), std::to_string(from), std::to_string(to - from)}));
+        link_.fetchingLog.insert(attempt);
+    } else if (followed.finalLogSize) {
+        followed_.erase(attempt);
+        context_.report(LogComplete{attempt});
+    }
+}
+
+void Conversation::hearLogs() {
+    std::string& errors = link_.streams.errors;
+    for (auto start = errors.find(logMark_); start != std::string::npos; start = errors.find(logMark_)) {
+        const auto body = errors.find('\n', start);
+        const auto end = errors.find(logMark_, body);
+        if (end == std::string::npos) return;
+        LogArrived piece{.bytes = errors.substr(body + 1, end - body - 1)};
+        std::istringstream header(errors.substr(start + logMark_.size(), body - start - logMark_.size()));
+        header >> piece.attempt.value >> piece.position;
+        errors.erase(0, end + logMark_.size());
+
+        const AttemptId attempt = piece.attempt;
+        if (link_.fetchingLog.erase(attempt) == 0) continue;
+        Followed& followed = followed_.at(attempt);
+        followed.logPosition = piece.position + static_cast<Bytes>(piece.bytes.size());
+        if (!piece.bytes.empty()) {
+            context_.report(std::move(piece));
+        } else if (followed.finalLogSize) {
+            followed.finalLogSize = 0;  // Someone has cut the file short.
+        }
+        fetchLog(attempt, 0);
+    }
+    // What is left came from the login's start-up files; only the start of a mark has to stay.
+    if (errors.size() > kLongestReport) errors.erase(0, errors.size() - logMark_.size());
+}
+
+}  // namespace nightjar::hosts

@@ -1,0 +1,74 @@
+#include "core/hosts/host_key.h"
+
+#include <QFile>
+
+#include <fmt/format.h>
+
+namespace nightjar::hosts {
+namespace {
+
+std::string takeText(char* text) {
+    std::string copy = text ? text : "";
+    ssh_string_free_char(text);
+    return copy;
+}
+
+std::string optionText(ssh_session session, ssh_options_e option) {
+    char* text = nullptr;
+    ssh_options_get(session, option, &text);
+    return takeText(text);
+}
+
+std::string fingerprintOf(ssh_key key) {
+    unsigned char* hash = nullptr;
+    std::size_t length = 0;
+    if (ssh_get_publickey_hash(key, SSH_PUBLICKEY_HASH_SHA256, &hash, &length) != SSH_OK) return {};
+    auto fingerprint = takeText(ssh_get_fingerprint_hash(SSH_PUBLICKEY_HASH_SHA256, hash, length));
+    ssh_clean_pubkey_hash(&hash);
+    return fingerprint;
+}
+
+/// libssh skips `@revoked` lines. A key that is revoked for any host is taken as revoked for all.
+bool isRevokedIn(const std::string& knownHosts, const std::string& encodedKey) {
+    QFile file(QString::fromStdString(knownHosts));
+    if (knownHosts.empty() || !file.open(QFile::ReadOnly)) return false;
+    return std::ranges::any_of(file.readAll().split('\n'), [&](const QByteArray& line) {
+        const auto words = line.simplified().split(' ');
+        return words.front() == "@revoked" && words.contains(QByteArray::fromStdString(encodedKey));
+    });
+}
+
+}  // namespace
+
+Reachable<> checkHostKey(ssh_session session) {
+    ssh_key key = nullptr;
+    if (ssh_get_server_publickey(session, &key) != SSH_OK) return away(ssh_get_error(session));
+    const std::string fingerprint = fingerprintOf(key);
+    char* encoded = nullptr;
+    ssh_pki_export_pubkey_base64(key, &encoded);
+    const std::string encodedKey = takeText(encoded);
+    ssh_key_free(key);
+
+    const std::string knownHosts = optionText(session, SSH_OPTIONS_KNOWNHOSTS);
+    for (const std::string& file : {knownHosts, optionText(session, SSH_OPTIONS_GLOBAL_KNOWNHOSTS)}) {
+        if (isRevokedIn(file, encodedKey)) {
+            return refused(fmt::format("its key {} is revoked in {}; give the host a new key", fingerprint, file));
+        }
+    }
+    switch (ssh_session_is_known_server(session)) {
+        case SSH_KNOWN_HOSTS_OK:
+            return {};
+        case SSH_KNOWN_HOSTS_CHANGED:
+        case SSH_KNOWN_HOSTS_OTHER:
+            return refused(fmt::format("its key has changed, to {}; if that is expected, replace the host's line in {}",
+                                       fingerprint, knownHosts));
+        case SSH_KNOWN_HOSTS_ERROR:
+            return refused(fmt::format("its key cannot be looked up in {}: {}", knownHosts, ssh_get_error(session)));
+        default:
+            return refused(
+                fmt::format("its key {} is unknown; if that is the host's key, log in once with ssh to add it to {}",
+                            fingerprint, knownHosts));
+    }
+}
+
+}  // namespace nightjar::hosts

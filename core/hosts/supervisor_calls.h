@@ -1,0 +1,27 @@
+#pragma once
+#include "core/hosts/host.h"
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// The text that is sent to a host's shell. resources/host/supervisor.sh is the other end.
+namespace nightjar::hosts {
+
+/// What the login runs. The login shell's start-up files may print or read, so nothing is sent before READY.
+inline constexpr std::string_view kBootstrap = "echo; echo READY; exec sh -s";
+
+[[nodiscard]] std::string supervisorScript();
+[[nodiscard]] std::string wrapperScript();
+
+/// One word for `sh`, whatever it holds.
+[[nodiscard]] std::string shellQuoted(std::string_view text);
+[[nodiscard]] std::string call(std::string_view function, std::span<const std::string> arguments = {});
+[[nodiscard]] std::string call(std::string_view function, std::initializer_list<std::string> arguments);
+
+[[nodiscard]] std::string copyCalls(const Copy& copy);
+/// An empty `folder` runs the job in its copy.
+[[nodiscard]] std::string launchCall(const Launch& launch, const std::string& folder, const std::string& envFile);
+
+}  // namespace nightjar::hosts

@@ -1,0 +1,70 @@
+# shellcheck shell=sh disable=SC2154
+# The wrapper of one attempt; it follows spool.sh. It leads a session of its own and has no stream in common with the
+# connection, so it outlives both that and the controller.
+#
+#   run ROOT ID TIMEOUT FOLDER ENV_FILE PATTERN [NAME=VALUE]... -- COMMAND JOB [ARGUMENT]...
+#   watch ROOT ID TIMEOUT
+nj_mode=$1 nj_root=$2 nj_id=$3 nj_timeout=$4
+nj_work=$nj_root/work/$nj_id
+
+if [ "$nj_mode" = watch ]; then
+    sleep "$nj_timeout" && nj_stop "$nj_id" timeout
+    exit
+fi
+
+nj_folder=$5 nj_env_file=$6 nj_pattern=$7
+shift 7
+
+# The wrapper has to outlive a signal to its group to write the result. The job starts without these traps.
+trap : TERM HUP
+
+nj_process $$ && ln -s "$nj_boot:$$:$nj_start" "$nj_root/claims/$nj_id" || exit 0
+# A claim that a power cut forgot would let the attempt start again.
+sync "$nj_root/claims"
+
+nj_watchdog=
+if [ -n "$nj_timeout" ]; then
+    setsid sh "$0" watch "$nj_root" "$nj_id" "$nj_timeout" &
+    nj_watchdog=$!
+fi
+
+nj_clock
+nj_began=$nj_now
+(
+    [ ! -e "$nj_work.stop" ] || exit 143
+    cd "$nj_folder" || exit 127
+    if [ -n "$nj_env_file" ]; then
+        set -a
+        # shellcheck disable=SC1090
+        . "$nj_env_file"
+        set +a
+    fi
+    while [ "$1" != -- ]; do
+        export "${1?}"
+        shift
+    done
+    shift
+    exec /bin/sh -c "$@"
+) >>"$nj_work.log" 2>&1
+nj_status=$?
+nj_clock
+
+nj_ending=exited
+if [ -e "$nj_work.stop" ]; then
+    read -r nj_ending <"$nj_work.stop" || nj_ending=cancel
+else
+    # It may not have made its own group yet.
+    [ -z "$nj_watchdog" ] || kill -KILL "$nj_watchdog" "-$nj_watchdog"
+    if [ "$nj_status" -eq 0 ] && [ -n "$nj_pattern" ]; then
+        # A pattern that grep rejects fails the job too, with grep's message in the log.
+        nj_complaint=$(grep -a -E -q -e "$nj_pattern" "$nj_work.log" 2>&1)
+        [ $? -eq 1 ] || nj_ending=matched
+        [ -z "$nj_complaint" ] || echo "$nj_complaint" >>"$nj_work.log"
+    fi
+fi
+
+# On a full disk, the result waits for room.
+until echo "$nj_ending $nj_status $((nj_now - nj_began))" >"$nj_work.result"; do
+    [ -d "$nj_root/work" ] || exit
+    sleep 1
+done
