@@ -62,7 +62,7 @@ std::optional<Language> languageOf(std::string_view path, std::string_view sourc
     return languageNamed(kExtensions, extension);
 }
 
-Lineage scan(std::string_view source, Language language, const ScanOptions& options) {
+Lineage scan(std::string_view source, Language language, const ScanOptions& options, const Surroundings&) {
     Lineage lineage;
     if (language == Language::Sql) SqlScanner(options.dialect, options, lineage).scan(SqlText(source, 1));
     return lineage;
