@@ -2,25 +2,9 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace nightjar::plan {
-namespace {
-
-Order completedOrder(std::span<const JobId> order, std::size_t size) {
-    Order whole;
-    whole.reserve(size);
-    std::vector<bool> seen(size);
-    const auto add = [&](JobId task) {
-        if (task.index() >= size || seen[task.index()]) return;
-        seen[task.index()] = true;
-        whole.push_back(task);
-    };
-    for (const JobId task : order) add(task);
-    for (std::size_t index = 0; index < size; ++index) add(JobId(index));
-    return whole;
-}
-
-}  // namespace
 
 Dispatcher::Dispatcher(const Workload& workload, std::span<const JobId> order, Policy policy)
     : policy_(policy), slots_(workload.hosts), tasks_(workload.tasks.size()) {

@@ -12,7 +12,9 @@ struct Budget {
     /// If set, it bounds the search in place of `time`, and a seed gives the same plan on any number of cores.
     std::optional<std::int64_t> steps;
     std::uint64_t seed = 1;
-    int threads = 0;  ///< 0: one for each core.
+    int threads = 0;  ///< 0: one for each core, or four where `steps` is set.
+    /// The share of the cost that a new order must save to replace the previous one, if it meets no more deadlines.
+    double leastGain = 0;
 };
 
 /// Plans what is left of a night. It blocks for the budget at most; once stopped, it returns the best plan so far.

@@ -75,6 +75,20 @@ std::vector<int> tiersOf(const Workload& workload) {
     return tiers;
 }
 
+Order completedOrder(std::span<const JobId> order, std::size_t size) {
+    Order whole;
+    whole.reserve(size);
+    std::vector<bool> seen(size);
+    const auto add = [&](JobId task) {
+        if (task.index() >= size || seen[task.index()]) return;
+        seen[task.index()] = true;
+        whole.push_back(task);
+    };
+    for (const JobId task : order) add(task);
+    for (std::size_t index = 0; index < size; ++index) add(JobId(index));
+    return whole;
+}
+
 bool canEverRun(const Workload& workload, const TaskSpec& task, HostId host) {
     const HostSpec& spec = workload.hosts[host.index()];
     const auto hasLabel = [&](const std::string& label) {

@@ -2,7 +2,7 @@
 #include "core/model/graph.h"
 #include "core/model/host.h"
 
-#include <cmath>
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <string>
@@ -79,11 +79,16 @@ void assignLayers(Workload& workload);
 /// Each task's priority, raised to the highest among the tasks that need it.
 [[nodiscard]] std::vector<int> tiersOf(const Workload& workload);
 
+/// Each of `size` tasks once: as in `order`, and then those that it lacks.
+[[nodiscard]] Order completedOrder(std::span<const JobId> order, std::size_t size);
+
 /// Whether the host has the task's labels, and room for it when nothing else runs.
 [[nodiscard]] bool canEverRun(const Workload& workload, const TaskSpec& task, HostId host);
 
 [[nodiscard]] inline Duration lengthAt(Duration length, double speed) {
-    return Duration(std::llround(static_cast<double>(length.count()) / speed));
+    // Rounds in halves, because llround is a library call and this is the simulator's innermost loop.
+    const double halves = std::min(static_cast<double>(2 * length.count()) / speed, 0x1p50);
+    return Duration((static_cast<std::int64_t>(halves) + 1) / 2);
 }
 
 }  // namespace nightjar::plan

@@ -1,0 +1,31 @@
+#pragma once
+#include <cmath>
+#include <cstdint>
+#include <numbers>
+#include <random>
+
+namespace nightjar::plan {
+
+/// Random draws that a seed fixes with any standard library, which <random>'s distributions do not promise.
+class Dice {
+public:
+    explicit Dice(std::uint64_t seed) : engine_(seed) {}
+
+    /// From 0 up to, but not including, 1.
+    [[nodiscard]] double uniform() { return static_cast<double>(engine_() >> 11) * 0x1p-53; }
+    [[nodiscard]] bool chance(double probability) { return uniform() < probability; }
+    [[nodiscard]] std::size_t below(std::size_t limit) {
+        return static_cast<std::size_t>(uniform() * static_cast<double>(limit));
+    }
+    [[nodiscard]] double exponential() { return -std::log(1 - uniform()); }
+    /// A factor whose median is 1, and whose logarithm has the standard deviation `spread`.
+    [[nodiscard]] double logNormal(double spread) {
+        const double radius = std::sqrt(2 * exponential());
+        return std::exp(spread * radius * std::cos(2 * std::numbers::pi * uniform()));
+    }
+
+private:
+    std::mt19937_64 engine_;
+};
+
+}  // namespace nightjar::plan

@@ -1,0 +1,66 @@
+#include "core/plan/search/goal.h"
+
+#include "core/plan/bounds.h"
+
+#include <cmath>
+
+namespace nightjar::plan {
+namespace {
+
+/// A deadline that cannot be met still wants its job soon: a minute late costs as much as four of the night's.
+constexpr double kCostOfLateness = 4;
+/// Between orders that are equal for a policy's own goal, the other goal decides.
+constexpr double kTieBreak = 1e-7;
+
+}  // namespace
+
+Goal::Goal(const Night& night, Policy policy)
+    : night_(night), policy_(policy), bound_(std::max<double>(1, (boundsOf(night).earliestEnd() - night.now).count())) {
+    for (const HostSpec& host : night.workload.hosts) {
+        capacity_ += host.slots * host.speed;
+        slots_ += host.slots;
+    }
+    slots_ = std::clamp<double>(slots_, 1, std::max<std::size_t>(1, night.size()));
+    if (capacity_ <= 0) capacity_ = 1;
+}
+
+Verdict Goal::judge(const Timeline& timeline) const {
+    const auto boundEnd = night_.now.count() + static_cast<std::int64_t>(bound_);
+    Verdict verdict{.merit = {.missed = 0}};
+    std::int64_t end = 0;
+    std::int64_t overhang = 0;
+    double wait = 0;
+    for (std::size_t index = 0; index < timeline.size(); ++index) {
+        const std::int64_t own = timeline[index].end.count();
+        verdict.last = own >= end ? JobId(index) : verdict.last;
+        end = std::max(end, own);
+        overhang += std::max<std::int64_t>(0, own - boundEnd);
+        wait += night_.weights[index] * static_cast<double>(own);
+    }
+    double lateness = 0;
+    for (const JobId task : night_.withDeadlines) {
+        const Duration late = timeline[task.index()].end - *night_.task(task).deadline;
+        if (late <= Duration{}) continue;
+        ++verdict.merit.missed;
+        lateness += static_cast<double>(late.count());
+    }
+
+    const auto makespan = static_cast<double>(end);
+    // Most moves leave the makespan as it is; the work that ends after the bound tells which of them help.
+    const double overrun = static_cast<double>(overhang) / slots_;
+    double& cost = verdict.merit.cost;
+    if (policy_ == Policy::Finish) {
+        cost = makespan + kTieBreak * wait;
+        verdict.energy = makespan + overrun;
+    } else if (policy_ == Policy::Value) {
+        cost = verdict.energy = wait + kTieBreak * makespan;
+    } else {
+        cost = std::sqrt(makespan * wait);
+        verdict.energy = std::sqrt((makespan + 0 * overrun) * wait);
+    }
+    cost += kCostOfLateness * lateness;
+    verdict.energy += kCostOfLateness * lateness + verdict.merit.missed * bound_;
+    return verdict;
+}
+
+}  // namespace nightjar::plan

@@ -1,0 +1,127 @@
+#include "core/plan/search/search.h"
+
+#include "core/plan/search/annealer.h"
+
+#include <algorithm>
+#include <thread>
+
+namespace nightjar::plan {
+namespace {
+
+constexpr int kWalksOfACountedSearch = 4;
+constexpr int kMostWalks = 64;
+
+/// Runs the stages of the search on one annealer for each thread. They meet only between rounds, so what each does
+/// never depends on how the threads were scheduled.
+class Search {
+public:
+    Search(const Night& night, Policy policy, std::chrono::steady_clock::time_point began, const Budget& budget,
+           std::stop_token stop)
+        : goal_(night, policy), began_(began), budget_(budget), stop_(std::move(stop)) {
+        const int cores = static_cast<int>(std::thread::hardware_concurrency());
+        const int wanted = budget.threads > 0 ? budget.threads : budget.steps ? kWalksOfACountedSearch : cores;
+        const int walks = std::clamp(wanted, 1, kMostWalks);
+        walks_.reserve(static_cast<std::size_t>(walks));
+        Dice seeds(budget.seed);
+        for (int walk = 0; walk < walks; ++walk) walks_.emplace_back(goal_, seeds.below(std::size_t{1} << 52));
+        // A handful of tasks has few orders: nobody should wait a second for those.
+        const double enough = 200 + 10 * std::pow(static_cast<double>(night.size()), 3);
+        stepsPerWalk_ =
+            budget.steps ? std::min(enough, std::max(1.0, static_cast<double>(*budget.steps) / walks)) : enough;
+    }
+
+    SearchResult run(const Order& quick, const Order& previous) {
+        const Merit before = previous.empty() ? Merit{} : walks_.back().consider(previous);
+        walks_.front().consider(quick);
+        if (progressOf(walks_.front()) < 1) {
+            annealDueTimes();
+            annealOrder();
+        }
+        const Merit& after = best().bestMerit();
+        const bool isGain = after.missed < before.missed || after.cost < before.cost * (1 - budget_.leastGain);
+        SearchResult result{isGain ? best().bestOrder() : previous};
+        for (const Annealer& walk : walks_) result.steps += walk.steps();
+        return result;
+    }
+
+private:
+    [[nodiscard]] double progressOf(const Annealer& walk) const {
+        if (stop_.stop_requested()) return 1;
+        const double bySteps = static_cast<double>(walk.steps()) / stepsPerWalk_;
+        if (budget_.steps) return bySteps;
+        if (budget_.time <= Duration{}) return 1;
+        const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - began_;
+        return std::max(bySteps, elapsed / budget_.time);
+    }
+
+    [[nodiscard]] const Annealer& best() const { return *std::ranges::min_element(walks_, {}, &Annealer::bestMerit); }
+
+    template <class Work>
+    void inParallel(Work work) {
+        std::vector<std::jthread> threads;
+        for (std::size_t index = 1; index < walks_.size(); ++index) {
+            threads.emplace_back([&, index] { work(walks_[index], index); });
+        }
+        work(walks_.front(), 0);
+    }
+
+    void followTheLeader() {
+        const Annealer& leader = *std::ranges::min_element(walks_, {}, &Annealer::energy);
+        for (Annealer& walk : walks_) walk.follow(leader);
+    }
+
+    /// Calls `step(walk, progress within the stage)` while the search's progress is between `from` and `until`.
+    template <class Step>
+    void anneal(double from, double until, Step step) {
+        const int rounds = 10;
+        for (int round = 1; round <= rounds && progressOf(walks_.front()) < 1; ++round) {
+            const double end = from + (until - from) * round / rounds;
+            inParallel([&](Annealer& walk, std::size_t) {
+                for (double progress = progressOf(walk); progress < end; progress = progressOf(walk)) {
+                    step(walk, std::max(0.0, progress - from) / (until - from));
+                }
+            });
+            followTheLeader();
+        }
+    }
+
+    void annealDueTimes() {
+        const double share = 0.3;
+        const DueTimeMaker maker(goal_, [&] { return progressOf(walks_.front()) > 0.6; });
+        const std::vector<Recipe> recipes = maker.recipes();
+        inParallel([&](Annealer& walk, std::size_t first) {
+            for (std::size_t index = first; index < recipes.size(); index += walks_.size()) {
+                if (index == 0 || progressOf(walk) < 0.9) walk.offer(maker.make(recipes[index]));
+            }
+        });
+        followTheLeader();
+        anneal(0, share, [&](Annealer& walk, double progress) { walk.varyDueTimes(maker, progress); });
+    }
+
+    void annealOrder() {
+        if (progressOf(walks_.front()) >= 1) return;
+        walks_.front().startMoving(Order(best().bestOrder()));
+        for (Annealer& walk : walks_) walk.follow(walks_.front());
+        anneal(0.3, 1, [](Annealer& walk, double progress) { walk.moveTask(progress); });
+    }
+
+    Goal goal_;
+    std::chrono::steady_clock::time_point began_;
+    Budget budget_;
+    std::stop_token stop_;
+    std::vector<Annealer> walks_;
+    double stepsPerWalk_ = 1;
+};
+
+}  // namespace
+
+SearchResult searchOrder(const Night& night, Policy policy, SearchStart start, const Budget& budget,
+                         const std::stop_token& stop) {
+    for (Order* order : {&start.quick, &start.previous}) {
+        std::ranges::stable_sort(*order, std::greater{}, [&](JobId task) { return night.tiers[task.index()]; });
+    }
+    if (night.size() < 2) return {std::move(start.quick)};
+    return Search(night, policy, start.began, budget, stop).run(start.quick, start.previous);
+}
+
+}  // namespace nightjar::plan

@@ -1,0 +1,102 @@
+#include "core/plan/simulator.h"
+
+#include <algorithm>
+
+namespace nightjar::plan {
+namespace {
+
+std::size_t mostRunningAtOnce(const Night& night) {
+    std::size_t slots = 0;
+    for (const HostSpec& host : night.workload.hosts) slots += static_cast<std::size_t>(std::max(host.slots, 0));
+    return std::min(slots, night.size()) + night.occupants.size();
+}
+
+}  // namespace
+
+Simulator::Simulator(const Night& night, Policy policy)
+    : night_(night), dispatcher_(night.workload, {}, policy), running_(mostRunningAtOnce(night)) {
+    for (const HostSpec& host : night.workload.hosts) speeds_.push_back(host.speed);
+    for (std::size_t index = 0; index < night.size(); ++index) {
+        const JobId id(index);
+        const TaskSpec& task = night.task(id);
+        const bool isHeldBack = task.earliestStart > night.now;
+        if (isHeldBack) timers_.emplace_back(std::min(task.earliestStart, running_.horizon()), id);
+        lengths_.push_back(task.length);
+        firstWaits_.push_back(static_cast<std::uint32_t>(night.parents[id].size()) + (isHeldBack ? 1 : 0));
+    }
+    for (const Night::Occupant& occupant : night.occupants) {
+        if (occupant.task) firstWaits_[occupant.task->index()] = 1;
+    }
+    for (std::size_t index = 0; index < night.size(); ++index) {
+        if (firstWaits_[index] == 0) sources_.emplace_back(index);
+    }
+    std::ranges::sort(timers_);
+    timers_.emplace_back(Duration::max(), JobId());
+}
+
+void Simulator::begin(std::span<const JobId> order, Timeline& timeline) {
+    timeline.resize(night_.size());
+    waits_ = firstWaits_;
+    dispatcher_.restart(order);
+    for (std::size_t index = 0; index < night_.occupants.size(); ++index) {
+        const auto& [host, task, start, end] = night_.occupants[index];
+        dispatcher_.occupy(host, task);
+        running_.push(end, task ? task->value : static_cast<std::uint32_t>(night_.size() + index));
+        if (task) timeline[task->index()] = {start, end, host};
+    }
+    for (const JobId task : sources_) {
+        timeline[task.index()].readyTurn = 0;
+        dispatcher_.markReady(task);
+    }
+}
+
+void Simulator::run(std::span<const JobId> order, Timeline& timeline) {
+    begin(order, timeline);
+    std::uint32_t turn = 0;
+    const auto endOneWait = [&](JobId task) {
+        if (--waits_[task.index()] != 0) return;
+        timeline[task.index()].readyTurn = turn;
+        dispatcher_.markReady(task);
+    };
+    auto timer = timers_.cbegin();
+    for (Duration now = night_.now; now <= running_.horizon(); now = std::min(running_.firstEnd(), timer->first)) {
+        while (running_.firstEnd() <= now) {
+            const JobId task(running_.pop());
+            if (task.index() >= timeline.size()) [[unlikely]] {
+                dispatcher_.release(night_.occupants[task.index() - timeline.size()].host);
+                continue;
+            }
+            dispatcher_.release(timeline[task.index()].host, task);
+            dispatcher_.setDone(task);
+            for (const JobId child : night_.children[task]) endOneWait(child);
+        }
+        for (; timer->first <= now; ++timer) endOneWait(timer->second);
+
+        while (const auto placement = dispatcher_.next()) {
+            const auto [task, host] = *placement;
+            Passage& passage = timeline[task.index()];
+            passage.start = now;
+            passage.end = now + lengthAt(lengths_[task.index()], speeds_[host.index()]);
+            passage.host = host;
+            passage.turn = turn++;
+            running_.push(passage.end, task.value);
+        }
+    }
+}
+
+Score scoreOf(const Night& night, const Timeline& timeline) {
+    Score score{.makespan = night.now, .deadlines = static_cast<int>(night.withDeadlines.size())};
+    for (std::size_t index = 0; index < timeline.size(); ++index) {
+        score.makespan = std::max(score.makespan, timeline[index].end);
+        score.wait += night.weights[index] * std::chrono::duration<double>(timeline[index].end);
+    }
+    for (const JobId task : night.withDeadlines) {
+        const Duration late = timeline[task.index()].end - *night.task(task).deadline;
+        if (late <= Duration{}) continue;
+        ++score.missed;
+        score.lateness += late;
+    }
+    return score;
+}
+
+}  // namespace nightjar::plan
