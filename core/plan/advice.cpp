@@ -1,0 +1,89 @@
+#include "core/plan/advice.h"
+
+#include <algorithm>
+
+namespace nightjar::plan {
+namespace {
+
+constexpr std::size_t kCandidatesOfEachKind = 4;
+/// A smaller share of the night is within what two searches differ by anyway.
+constexpr double kLeastGainToTell = 0.002;
+
+Duration plannedLength(const Outlook& outlook, JobId task) {
+    const Booking& booking = *outlook.plan.bookings[task.index()];
+    return booking.end - booking.start;
+}
+
+/// The longest tasks of the longest chain, of the chain that ends this plan, and of the whole night.
+std::vector<JobId> candidatesForSpeedUp(const Outlook& base) {
+    const Night& night = base.situation->night;
+    std::vector<Duration> ends;
+    for (const JobId task : night.origins) ends.push_back(base.plan.bookings[task.index()]->end);
+    std::vector<JobId> lastChain = chainInto(night, ends, JobId(std::ranges::max_element(ends) - ends.begin()));
+    for (JobId& task : lastChain) task = night.origins[task.index()];
+
+    std::vector<JobId> candidates;
+    for (std::vector<JobId> tasks : {base.situation->bounds.chain, lastChain, night.origins}) {
+        std::ranges::stable_sort(tasks, std::greater{}, [&](JobId task) { return plannedLength(base, task); });
+        tasks.resize(std::min(tasks.size(), kCandidatesOfEachKind));
+        candidates.insert(candidates.end(), tasks.begin(), tasks.end());
+    }
+    std::ranges::sort(candidates);
+    candidates.erase(std::ranges::unique(candidates).begin(), candidates.end());
+    return candidates;
+}
+
+}  // namespace
+
+HostId hostWorthCopying(const Situation& situation) {
+    const Workload& open = situation.night.workload;
+    const TaskSpec probe{.needs = situation.bounds.bottleneck.labels};
+    const auto meritOf = [&](HostId host) {
+        const HostSpec& spec = open.hosts[host.index()];
+        return std::tuple(canEverRun(open, probe, host), spec.speed, spec.slots);
+    };
+    HostId best;
+    for (std::size_t host = 1; host < open.hosts.size(); ++host) {
+        if (meritOf(HostId(host)) > meritOf(best)) best = HostId(host);
+    }
+    return best;
+}
+
+HostSpec copyOfHost(const Workload& workload, HostId host) {
+    HostSpec copy = workload.hosts[host.index()];
+    copy.name += '+';
+    return copy;
+}
+
+Advice adviceFor(const Outlook& base, const Budget& budget, const std::stop_token& stop) {
+    if (base.situation->night.size() == 0) return {};
+    const std::vector<JobId> candidates = candidatesForSpeedUp(base);
+    const auto searches = std::ssize(candidates) + 2;
+    Budget share = budget;
+    share.time /= searches;
+    if (share.steps) *share.steps /= searches;
+
+    // What more searching gains by itself is no gain of a change.
+    const Score searchedOn = tryChanges(base, {}, share, stop).plan.score;
+    const Duration end = std::min(base.plan.score.makespan, searchedOn.makespan);
+    const auto scoreWith = [&](const Change& change) { return tryChanges(base, {&change, 1}, share, stop).plan.score; };
+    const auto told = [&](auto gain) {
+        return gain > kLeastGainToTell * end ? std::chrono::round<Duration>(gain) : Duration{};
+    };
+
+    Advice advice;
+    const HostId like = hostWorthCopying(*base.situation);
+    const Score withHost = scoreWith(AddHost{copyOfHost(base.situation->workload, like)});
+    const auto wait = std::min(base.plan.score.wait, searchedOn.wait);
+    advice.extraHost = {like, told(end - withHost.makespan), told(wait - withHost.wait)};
+    for (const JobId task : candidates) {
+        if (stop.stop_requested()) break;
+        const Duration gain =
+            told(std::min(end - scoreWith(ScaleLength{task, 0.5}).makespan, plannedLength(base, task) / 2));
+        if (gain > Duration{}) advice.speedUps.push_back({task, gain});
+    }
+    std::ranges::stable_sort(advice.speedUps, std::greater{}, &SpeedUp::gain);
+    return advice;
+}
+
+}  // namespace nightjar::plan

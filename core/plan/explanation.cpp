@@ -1,0 +1,130 @@
+#include "core/plan/explanation.h"
+
+#include "core/plan/quick_order.h"
+
+#include <algorithm>
+#include <map>
+
+namespace nightjar::plan {
+namespace {
+
+/// Fills in when and by what a task, by the night's own number, becomes ready.
+StartReason readinessOf(const Night& night, const Plan& plan, JobId own) {
+    const Duration earliest = night.task(own).earliestStart;
+    StartReason reason{.ready = std::max(night.now, earliest), .heldBack = earliest > night.now};
+    for (const JobId parent : night.parents[own]) {
+        const JobId input = night.origins[parent.index()];
+        if (const Duration end = plan.bookings[input.index()]->end; end >= reason.ready) {
+            reason = {.ready = end, .lastInput = input};
+        }
+    }
+    return reason;
+}
+
+WaitCause causeOfWait(const TaskSpec& task, Policy policy, bool isFirstOfLayer) {
+    if (policy == Policy::Serial) return WaitCause::Turn;
+    if (policy == Policy::Layered && isFirstOfLayer) return WaitCause::Layer;
+    if (!task.uses.empty()) return WaitCause::Resource;
+    return task.needs.empty() ? WaitCause::Slot : WaitCause::Label;
+}
+
+class MissFinder {
+public:
+    MissFinder(const Night& night, const Plan& plan)
+        : night_(night), plan_(plan), earliestEnds_(earliestEnds(night)), dueBy_(night.size(), Duration::max()) {
+        for (std::size_t index = night.size(); index-- > 0;) {
+            Duration& due = dueBy_[index];
+            due = night.task(JobId(index)).deadline.value_or(due);
+            for (const JobId child : night.children[JobId(index)]) due = std::min(due, dueBy_[child.index()]);
+        }
+    }
+
+    Miss explain(JobId task, Duration deadline) {
+        const JobId own = *night_.numbers[task.index()];
+        Miss miss{.task = task, .cause = MissCause::Chain, .late = plan_.bookings[task.index()]->end - deadline};
+        miss.earliestEnd = earliestEnds_[own.index()];
+        if (miss.earliestEnd > deadline) {
+            for (const JobId link : chainInto(night_, earliestEnds_, own)) {
+                miss.chain.push_back(night_.origins[link.index()]);
+            }
+            return miss;
+        }
+        followLastInputs(miss);
+        miss.cause = MissCause::Capacity;
+        miss.bottleneck = workDue(deadline, std::numeric_limits<int>::max());
+        if (miss.bottleneck.end > deadline) return miss;
+        miss.cause = MissCause::Priority;
+        miss.bottleneck = workDue(deadline, night_.tiers[own.index()]);
+        if (miss.bottleneck.end <= deadline || !isSearched(plan_.policy)) miss.cause = MissCause::Queueing;
+        return miss;
+    }
+
+private:
+    void followLastInputs(Miss& miss) const {
+        for (std::optional<JobId> link = miss.task; link;) {
+            miss.chain.push_back(*link);
+            const StartReason reason = readinessOf(night_, plan_, *night_.numbers[link->index()]);
+            miss.queued += std::max(Duration{}, plan_.bookings[link->index()]->start - reason.ready);
+            link = reason.lastInput;
+        }
+        std::ranges::reverse(miss.chain);
+    }
+
+    /// Of all that is due by `deadline`, and all that stands above `tier`.
+    const Bottleneck& workDue(Duration deadline, int tier) {
+        const auto [entry, isNew] = bottlenecks_.try_emplace({deadline, tier});
+        if (!isNew) return entry->second;
+        std::vector<JobId> tasks;
+        for (std::size_t index = 0; index < night_.size(); ++index) {
+            if (dueBy_[index] <= deadline || night_.tiers[index] > tier) tasks.emplace_back(index);
+        }
+        return entry->second = bottleneckOf(night_, tasks);
+    }
+
+    const Night& night_;
+    const Plan& plan_;
+    std::vector<Duration> earliestEnds_;
+    std::vector<Duration> dueBy_;  ///< The earliest deadline of each task and of all that needs it.
+    std::map<std::pair<Duration, int>, Bottleneck> bottlenecks_;
+};
+
+}  // namespace
+
+StartReason whyStart(const Night& night, const Plan& plan, JobId task) {
+    const JobId own = *night.numbers[task.index()];
+    const Booking& booking = *plan.bookings[task.index()];
+    StartReason reason = readinessOf(night, plan, own);
+    if (booking.start <= reason.ready) return reason;
+
+    std::optional<JobId> endOfLayer;
+    for (std::size_t index = 0; index < night.size(); ++index) {
+        const JobId id = night.origins[index];
+        const Booking& other = *plan.bookings[id.index()];
+        if (other.start >= reason.ready && other.start < booking.start) ++reason.overtakers;
+        if (id == task || other.end != booking.start) continue;
+        if (!reason.freedBy || other.host == booking.host) reason.freedBy = id;
+        if (night.task(JobId(index)).layer < night.task(own).layer) endOfLayer = id;
+    }
+    reason.wait = causeOfWait(night.task(own), plan.policy, endOfLayer.has_value());
+    if (reason.wait == WaitCause::Layer) reason.freedBy = endOfLayer;
+    return reason;
+}
+
+std::vector<Miss> missesOf(const Workload& whole, const Night& night, const Plan& plan) {
+    std::vector<Miss> misses;
+    std::optional<MissFinder> finder;
+    for (std::size_t index = 0; index < whole.tasks.size(); ++index) {
+        const TaskSpec& task = whole.tasks[index];
+        if (!task.deadline || task.retired) continue;
+        if (!plan.bookings[index]) {
+            misses.push_back({.task = JobId(index), .cause = MissCause::NotRun});
+        } else if (plan.bookings[index]->end > *task.deadline) {
+            if (!finder) finder.emplace(night, plan);
+            misses.push_back(finder->explain(JobId(index), *task.deadline));
+        }
+    }
+    std::ranges::stable_sort(misses, {}, [&](const Miss& miss) { return whole.tasks[miss.task.index()].deadline; });
+    return misses;
+}
+
+}  // namespace nightjar::plan

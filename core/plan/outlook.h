@@ -1,0 +1,45 @@
+#pragma once
+#include "core/plan/explanation.h"
+
+#include <memory>
+#include <vector>
+
+namespace nightjar::plan {
+
+/// A night from its start, ready to be planned in several ways.
+struct Situation {
+    explicit Situation(Workload whole, NightState start = {});
+
+    Workload workload;
+    NightState state;
+    Night night;
+    Bounds bounds;
+    int deadlines = 0;
+
+    /// The task's share of the night's value; 0 if it does not run.
+    [[nodiscard]] double weightOf(JobId task) const;
+    /// Whether somebody waits for the task itself: it has value or a deadline.
+    [[nodiscard]] bool isResult(JobId task) const;
+};
+
+using SituationPtr = std::shared_ptr<const Situation>;
+
+/// A plan, with all that is told about it.
+struct Outlook {
+    Outlook(SituationPtr planned, Plan found);
+
+    SituationPtr situation;
+    Plan plan;
+    std::vector<Miss> misses;
+    std::vector<double> hostUse;  ///< By host: the share of its slots' time, until the night ends, that is used.
+};
+
+struct ValuePoint {
+    Duration time{};
+    double delivered = 0;  ///< From 0 to 1.
+};
+
+/// From the start to the last task with value; a point for each rise of half a percent or more.
+[[nodiscard]] std::vector<ValuePoint> valueOverTime(const Outlook& outlook);
+
+}  // namespace nightjar::plan
