@@ -1,0 +1,166 @@
+#include "ui/graph/layout/layers.h"
+
+#include <algorithm>
+#include <random>
+
+namespace nightjar::ui {
+namespace {
+
+constexpr int kSweeps = 16;
+/// A small graph is tried from several starts, about as many as fit into this number of spots.
+constexpr std::size_t kSpotBudget = 1500;
+constexpr std::size_t kMostStarts = 12;
+
+using SpotLists = std::vector<std::vector<SpotIndex>>;
+
+class Untangler {
+public:
+    Untangler(Layers& layers, const std::vector<Spot>& spots)
+        : layers_(layers), spots_(spots), place_(spots.size()), part_(spots.size()), key_(spots.size()) {}
+
+    std::size_t run() {
+        std::vector<SpotIndex> roots;
+        for (const auto& column : layers_.columns) roots.insert(roots.end(), column.begin(), column.end());
+        std::minstd_rand dice;
+        const auto starts = std::clamp<std::size_t>(kSpotBudget / (roots.size() + 1), 1, kMostStarts);
+        for (std::size_t start = 0; start < starts && fewest_ > 0; ++start) {
+            orderByWalk(roots);
+            for (int sweep = 0; sweep < kSweeps && fewest_ > 0; ++sweep) {
+                sweepOnce(sweep % 2 == 0);
+                for (auto& column : layers_.columns) swapNeighbours(column, sweep % 4 >= 2);
+                keepIfBest();
+            }
+            std::ranges::shuffle(roots, dice);
+        }
+        layers_.columns = std::move(best_);
+        return fewest_;
+    }
+
+private:
+    /// A depth-first walk keeps each connected part together, and draws a tree without a crossing.
+    void orderByWalk(const std::vector<SpotIndex>& roots) {
+        for (auto& column : layers_.columns) column.clear();
+        std::vector<bool> isSeen(spots_.size());
+        std::vector<std::size_t> partSizes;
+        for (const auto root : roots) {
+            if (isSeen[root]) continue;
+            partSizes.push_back(0);
+            for (std::vector<SpotIndex> stack{root}; !stack.empty();) {
+                const auto spot = stack.back();
+                stack.pop_back();
+                if (isSeen[spot]) continue;
+                isSeen[spot] = true;
+                part_[spot] = partSizes.size() - 1;
+                ++partSizes.back();
+                layers_.columns[static_cast<std::size_t>(spots_[spot].column)].push_back(spot);
+                stack.insert(stack.end(), layers_.left[spot].rbegin(), layers_.left[spot].rend());
+                stack.insert(stack.end(), layers_.right[spot].rbegin(), layers_.right[spot].rend());
+            }
+        }
+        for (auto& column : layers_.columns) {
+            std::ranges::stable_sort(column, std::greater(), [&](SpotIndex spot) { return partSizes[part_[spot]]; });
+            notePlaces(column);
+        }
+    }
+
+    void notePlaces(const std::vector<SpotIndex>& column) {
+        for (std::size_t place = 0; place < column.size(); ++place) place_[column[place]] = place;
+    }
+
+    void sweepOnce(bool rightwards) {
+        const auto count = layers_.columns.size();
+        for (std::size_t step = 1; step < count; ++step) {
+            sortByNeighbours(layers_.columns[rightwards ? step : count - 1 - step],
+                             rightwards ? layers_.left : layers_.right);
+        }
+    }
+
+    /// Sorts by the mean place of the neighbours. A spot that has none on that side stays behind the one above it.
+    void sortByNeighbours(std::vector<SpotIndex>& column, const SpotLists& neighbours) {
+        double above = -1;
+        for (const auto spot : column) {
+            if (!neighbours[spot].empty()) {
+                double sum = 0;
+                for (const auto other : neighbours[spot]) sum += static_cast<double>(place_[other]);
+                above = sum / static_cast<double>(neighbours[spot].size());
+            }
+            key_[spot] = above;
+        }
+        for (auto first = column.begin(); first != column.end();) {
+            const auto last =
+                std::find_if(first, column.end(), [&](auto spot) { return part_[spot] != part_[*first]; });
+            std::ranges::stable_sort(first, last, {}, [&](SpotIndex spot) { return key_[spot]; });
+            first = last;
+        }
+        notePlaces(column);
+    }
+
+    /// How many crossings go if `upper` and `lower` change places.
+    [[nodiscard]] int gainOfSwap(SpotIndex upper, SpotIndex lower) const {
+        int gain = 0;
+        for (const auto* side : {&layers_.left, &layers_.right}) {
+            for (const auto one : (*side)[upper]) {
+                for (const auto other : (*side)[lower]) {
+                    gain += (place_[one] > place_[other]) - (place_[one] < place_[other]);
+                }
+            }
+        }
+        return gain;
+    }
+
+    /// Taking ties now and then lets the order leave a plateau.
+    void swapNeighbours(std::vector<SpotIndex>& column, bool takesTies) {
+        const auto trySwap = [&](std::size_t place, int leastGain) {
+            auto& upper = column[place - 1];
+            auto& lower = column[place];
+            if (part_[upper] != part_[lower] || gainOfSwap(upper, lower) < leastGain) return;
+            std::swap(place_[upper], place_[lower]);
+            std::swap(upper, lower);
+        };
+        for (std::size_t place = 1; place < column.size(); ++place) trySwap(place, takesTies ? 0 : 1);
+        for (std::size_t place = column.size(); place-- > 1;) trySwap(place, 1);
+    }
+
+    /// Counts inversions with a Fenwick tree (Barth, Jünger and Mutzel).
+    [[nodiscard]] std::size_t countCrossings() const {
+        std::size_t crossings = 0;
+        for (std::size_t index = 0; index + 1 < layers_.columns.size(); ++index) {
+            std::vector<std::size_t> tree(layers_.columns[index + 1].size() + 1);
+            std::size_t links = 0;
+            for (const auto spot : layers_.columns[index]) {
+                for (const auto end : layers_.right[spot]) {
+                    crossings += links;
+                    for (auto at = place_[end] + 1; at > 0; at &= at - 1) crossings -= tree[at];
+                }
+                for (const auto end : layers_.right[spot]) {
+                    ++links;
+                    for (auto at = place_[end] + 1; at < tree.size(); at += at & (~at + 1)) ++tree[at];
+                }
+            }
+        }
+        return crossings;
+    }
+
+    void keepIfBest() {
+        const auto crossings = countCrossings();
+        if (crossings >= fewest_) return;
+        fewest_ = crossings;
+        best_ = layers_.columns;
+    }
+
+    Layers& layers_;
+    const std::vector<Spot>& spots_;
+    std::vector<std::size_t> place_;
+    std::vector<std::size_t> part_;
+    std::vector<double> key_;
+    SpotLists best_;
+    std::size_t fewest_ = std::numeric_limits<std::size_t>::max();
+};
+
+}  // namespace
+
+std::size_t untangle(Layers& layers, const std::vector<Spot>& spots) {
+    return Untangler(layers, spots).run();
+}
+
+}  // namespace nightjar::ui

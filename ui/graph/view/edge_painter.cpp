@@ -1,0 +1,159 @@
+#include "ui/graph/view/painters.h"
+#include "ui/kit/theme.h"
+
+#include <QPainter>
+#include <QPainterPath>
+
+#include <cmath>
+
+namespace nightjar::ui {
+namespace {
+
+/// Qt strokes a line of one pixel many times faster than a wider one, and a straight one faster than a curve.
+constexpr std::size_t kMostWideEdges = 200;
+constexpr std::size_t kMostCurves = 1200;
+
+struct EdgeStroke {
+    QPointF start;
+    QPointF end;
+    double onward = 0;  ///< For a stroke that ends in a lane, that lane's length; otherwise it ends in an arrow.
+};
+
+/// The strokes of one style, drawn together.
+class EdgeBatch {
+public:
+    void add(const EdgeStroke& stroke) { strokes_.push_back(stroke); }
+    [[nodiscard]] std::size_t size() const { return strokes_.size(); }
+
+    void paint(QPainter& painter, QPen pen, double scale, bool isEmphasis) const {
+        if (strokes_.size() > kMostWideEdges) pen.setWidthF(1);
+        if (strokes_.size() > kMostCurves || (scale < kNameScale && !isEmphasis)) {
+            paintStraight(painter, pen);
+        } else {
+            paintCurved(painter, pen, std::clamp(6.5 * scale, 3.5, 9.0));
+        }
+    }
+
+private:
+    void paintStraight(QPainter& painter, QPen pen) const {
+        QList<QLineF> lines;
+        lines.reserve(2 * std::ssize(strokes_));
+        for (const auto& [start, end, onward] : strokes_) {
+            lines.emplace_back(start, end);
+            if (onward > 0) lines.emplace_back(end, end + QPointF(onward, 0));
+        }
+        // The more there are, the fainter each is: their density is all that can be seen.
+        auto colour = pen.color();
+        colour.setAlphaF(std::clamp(600.0F / static_cast<float>(strokes_.size() + 1), 0.16F, 1.0F));
+        painter.setRenderHint(QPainter::Antialiasing, strokes_.size() <= kMostCurves);
+        painter.setPen(QPen(colour, 0));
+        painter.drawLines(lines);
+    }
+
+    void paintCurved(QPainter& painter, const QPen& pen, double arrow) const {
+        painter.setRenderHint(QPainter::Antialiasing);
+        for (const auto& [start, end, onward] : strokes_) {
+            const auto stop = onward > 0 ? end : end - QPointF(arrow, 0);
+            const double run = stop.x() - start.x();
+            const QPointF bend(run > 0 ? run / 2 : kColumnGap + std::sqrt(-run) * 3, 0);
+            QPainterPath path(start);
+            path.cubicTo(start + bend, stop - bend, stop);
+            if (onward > 0) path.lineTo(end + QPointF(onward, 0));
+            painter.strokePath(path, pen);
+            if (onward > 0) continue;
+            const QPointF head[] = {end, stop + QPointF(0, arrow / 2), stop - QPointF(0, arrow / 2)};
+            painter.setPen(Qt::NoPen);
+            painter.setBrush(pen.color());
+            painter.drawConvexPolygon(head, 3);
+        }
+    }
+
+    std::vector<EdgeStroke> strokes_;
+};
+
+class EdgeSorter {
+public:
+    EdgeSorter(const GraphScene& scene, const Viewport& viewport, const QRect& area)
+        : scene_(scene), spots_(scene.layout.spots), viewport_(viewport), sight_(viewport.toLayout(QRectF(area))) {
+        markLanesIntoSelection();
+        const auto [first, end] = columnsIn(scene.layout, sight_);
+        for (auto column = first > 0 ? first - 1 : 0; column < end; ++column) {
+            for (const auto& link : scene.layout.columns[column].links) sort(link.from, link.to, nullptr);
+        }
+        for (const auto& edge : scene.layout.directEdges) {
+            if (edge.cause == DirectCause::Hub && scene.selected != edge.from && scene.selected != edge.to) continue;
+            sort(scene.layout.cardOf[edge.from.index()], scene.layout.cardOf[edge.to.index()],
+                 edge.cause == DirectCause::Cycle ? &cyclic : nullptr);
+        }
+    }
+
+    EdgeBatch plain, blocked, selected, explained, cyclic;
+
+private:
+    void markLanesIntoSelection() {
+        if (!scene_.selected || scene_.cardOf(*scene_.selected).column == 0) return;
+        const auto card = scene_.layout.cardOf[scene_.selected->index()];
+        for (const auto& link : scene_.layout.columns[static_cast<std::size_t>(spots_[card].column) - 1].links) {
+            if (link.to != card) continue;
+            for (auto lane = link.from; spots_[lane].isLane(); lane = spots_[lane].feeder)
+                selectedLanes_.push_back(lane);
+        }
+        std::ranges::sort(selectedLanes_);
+    }
+
+    [[nodiscard]] EdgeBatch& batchOf(const Spot& from, SpotIndex toIndex) {
+        const auto& to = spots_[toIndex];
+        const bool entersSelection =
+            to.isLane() ? std::ranges::binary_search(selectedLanes_, toIndex) : scene_.selected == to.job;
+        if (entersSelection && scene_.explainedParent == from.job) return explained;
+        const auto state = scene_.stateOf(from.job);
+        const bool isHeldUp = isFailure(state) || state == JobState::Blocked;
+        if (isHeldUp && (to.isLane() || scene_.stateOf(to.job) == JobState::Blocked)) return blocked;
+        return entersSelection || scene_.selected == from.job ? selected : plain;
+    }
+
+    void sort(SpotIndex fromIndex, SpotIndex toIndex, EdgeBatch* batch) {
+        const auto& from = spots_[fromIndex];
+        const auto& to = spots_[toIndex];
+        const auto [top, bottom] = std::minmax(from.y, to.y);
+        if (bottom < sight_.top() || top > sight_.bottom()) return;
+        if (!batch) batch = &batchOf(from, toIndex);
+        // One that only passes by, with both ends far out of sight, tells nothing.
+        const double margin = sight_.height() / 4;
+        if (batch == &plain && top < sight_.top() - margin && bottom > sight_.bottom() + margin) return;
+
+        const auto start = viewport_.cardRect(from);
+        const auto end = viewport_.cardRect(to);
+        const double ring = !to.isLane() && scene_.selected == to.job ? 4 : 0;
+        batch->add({{start.right(), start.center().y()},
+                    {end.left() - ring, end.center().y()},
+                    to.isLane() ? end.width() : 0});
+    }
+
+    const GraphScene& scene_;
+    const std::vector<Spot>& spots_;
+    const Viewport& viewport_;
+    QRectF sight_;
+    std::vector<SpotIndex> selectedLanes_;
+};
+
+}  // namespace
+
+void paintEdges(QPainter& painter, const GraphScene& scene, const Viewport& viewport, const QRect& area) {
+    const EdgeSorter edges(scene, viewport, area);
+    const double scale = viewport.scale();
+    const double width = std::clamp(1.4 * scale, 1.0, 2.0);
+    const auto pen = [](const QColor& colour, double thickness) {
+        return QPen(colour, thickness, Qt::SolidLine, Qt::FlatCap);
+    };
+    auto dashed = pen(washOf(Tone::Warning, 0.8), width);
+    dashed.setDashPattern({3, 2.2});
+
+    edges.plain.paint(painter, pen(theme().edge, width), scale, false);
+    edges.blocked.paint(painter, dashed, scale, false);
+    edges.cyclic.paint(painter, pen(colourOf(Tone::Danger), 1.5 * width), scale, true);
+    edges.selected.paint(painter, pen(washOf(Tone::Accent, 0.7), 1.15 * width), scale, true);
+    edges.explained.paint(painter, pen(colourOf(Tone::Accent), 1.7 * width), scale, true);
+}
+
+}  // namespace nightjar::ui

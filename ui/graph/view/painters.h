@@ -1,0 +1,29 @@
+#pragma once
+#include "ui/graph/view/graph_scene.h"
+#include "ui/graph/view/viewport.h"
+
+class QPainter;
+
+namespace nightjar::ui {
+
+/// Everything is drawn in the widget's own pixels, so that text stays sharp and no smaller than can be read, and only
+/// what is in sight is looked at.
+
+inline constexpr int kHeadingHeight = 34;
+/// Below this scale a card holds only its name, and below the next it is a plain block.
+inline constexpr double kCaptionScale = 0.62;
+inline constexpr double kNameScale = 0.28;
+
+struct ColumnRange {
+    std::size_t first = 0;
+    std::size_t end = 0;
+};
+
+[[nodiscard]] ColumnRange columnsIn(const GraphLayout& layout, const QRectF& layoutArea);
+
+void paintGround(QPainter& painter, const Viewport& viewport, const QRect& area);
+void paintEdges(QPainter& painter, const GraphScene& scene, const Viewport& viewport, const QRect& area);
+void paintCards(QPainter& painter, const GraphScene& scene, const Viewport& viewport, const QRect& area);
+void paintHeadings(QPainter& painter, const GraphScene& scene, const Viewport& viewport, const QRect& area);
+
+}  // namespace nightjar::ui
