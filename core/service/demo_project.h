@@ -1,0 +1,15 @@
+#pragma once
+#include "core/model/problem.h"
+
+#include <filesystem>
+#include <string_view>
+
+namespace nightjar::service {
+
+/// Writes the demo project into `folder`, over any earlier copy, with a sample query log that ends yesterday.
+/// `database` is made if it is missing, and belongs outside `folder`. `hostTables` is TOML, put at the end of
+/// nightjar.toml. It needs a QCoreApplication.
+[[nodiscard]] Result<> writeDemoProject(const std::filesystem::path& folder, const std::filesystem::path& database,
+                                        std::string_view hostTables);
+
+}  // namespace nightjar::service
