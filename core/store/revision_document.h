@@ -10,6 +10,6 @@ namespace nightjar::store {
 [[nodiscard]] std::string encodeRevision(const Revision& revision);
 
 /// A missing key takes its default, so a document from an earlier release opens unchanged. Files come back empty.
-[[nodiscard]] Result<Revision> decodeRevision(std::string_view document);
+[[nodiscard]] Result<Revision> decodeRevision(std::string_view text);
 
 }  // namespace nightjar::store

@@ -1,0 +1,129 @@
+#include "core/project/catalog/catalog.h"
+
+#include "core/project/names.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace nightjar::project {
+namespace {
+
+/// Names that may be qualified more or less than those that are looked up: `orders`, `public.orders`,
+/// `shop.public.orders`.
+class QualifiedNames {
+public:
+    explicit QualifiedNames(const ProjectSettings& settings) : settings_(settings) {}
+
+    /// `name` outlives the set.
+    void add(std::string_view name) { byBareName_[unqualified(name)].push_back(name); }
+
+    [[nodiscard]] std::vector<std::string_view> matching(std::string_view name) const {
+        const auto found = byBareName_.find(unqualified(name));
+        if (found == byBareName_.end()) return {};
+        const std::string key = '.' + tableKey(name, settings_);
+        std::vector<std::string_view> matches;
+        for (const std::string_view candidate : found->second) {
+            const std::string other = '.' + std::string(candidate);
+            if (key.ends_with(other) || other.ends_with(key)) matches.push_back(candidate);
+        }
+        return matches;
+    }
+
+    /// The same name in another schema, else the nearest in spelling.
+    [[nodiscard]] std::string_view nearest(std::string_view name) {
+        if (bareNames_.empty()) {
+            for (const auto& [bare, names] : byBareName_) bareNames_.push_back(bare);
+            std::ranges::sort(bareNames_);
+        }
+        const std::string_view bare =
+            byBareName_.contains(unqualified(name)) ? unqualified(name) : nearestName(unqualified(name), bareNames_);
+        if (bare.empty()) return {};
+        const std::vector<std::string_view>& names = byBareName_.at(bare);
+        const std::string_view nearestWhole = nearestName(tableKey(name, settings_), names);
+        return nearestWhole.empty() ? names.front() : nearestWhole;
+    }
+
+private:
+    const ProjectSettings& settings_;
+    std::unordered_map<std::string_view, std::vector<std::string_view>> byBareName_;
+    std::vector<std::string_view> bareNames_;
+};
+
+bool createsTable(const Touch& touch) {
+    using enum lineage::Access;
+    return touch.access == Build || touch.access == Define || touch.access == Ensure;
+}
+
+}  // namespace
+
+void followViews(std::span<JobDraft> drafts, const Views& views, const ProjectSettings& settings) {
+    if (views.empty()) return;
+    QualifiedNames viewNames(settings), written(settings);
+    for (const auto& [name, reads] : views) viewNames.add(name);
+    std::unordered_set<std::string> built, writtenNames;
+    for (const JobDraft& draft : drafts) {
+        for (const Touch& touch : draft.tables) {
+            if (touch.access == lineage::Access::Build) built.insert(tableKey(touch.name, settings));
+            if (touch.isRead()) continue;
+            if (const auto [name, isNew] = writtenNames.insert(touch.name); isNew) written.add(*name);
+        }
+    }
+    for (JobDraft& draft : drafts) {
+        std::set<std::string_view> followed;
+        // The list grows as views lead to further views.
+        for (std::size_t next = 0; next < draft.tables.size(); ++next) {
+            if (!draft.tables[next].isRead()) continue;
+            const auto matches = viewNames.matching(draft.tables[next].name);
+            if (matches.empty() || built.contains(tableKey(draft.tables[next].name, settings))) continue;
+            const SourceLocation where = draft.tables[next].where;
+            for (const std::string_view view : matches) {
+                if (!followed.insert(view).second) continue;
+                for (const std::string& table : views.at(std::string(view))) {
+                    // A database qualifies every name, so each is taken as the jobs that write it spell it.
+                    auto spellings = written.matching(table);
+                    if (spellings.empty()) spellings.push_back(table);
+                    for (const auto name : spellings)
+                        draft.tables.push_back({std::string(name), lineage::Access::Read, where});
+                }
+            }
+        }
+    }
+}
+
+std::vector<Problem> checkNames(std::span<JobDraft> drafts, const Catalog& catalog, const ProjectSettings& settings) {
+    QualifiedNames known(settings);
+    for (const std::string& name : catalog.tables) known.add(name);
+    for (const JobDraft& draft : drafts) {
+        for (const Touch& touch : draft.tables) {
+            if (createsTable(touch)) known.add(touch.name);
+        }
+    }
+    std::vector<Problem> problems;
+    std::map<std::string_view, std::string_view> nearest;
+    for (JobDraft& draft : drafts) {
+        std::set<std::string_view> reported;
+        for (Touch& touch : draft.tables) {
+            // No catalog can tell of a name with a variable in it, or of one behind a link.
+            const bool isCheckable = !touch.declared && touch.access != lineage::Access::Drop &&
+                                     touch.name.find_first_of("$@{*") == std::string::npos &&
+                                     !isSystemTable(touch.name);
+            if (!isCheckable || createsTable(touch) || !known.matching(touch.name).empty()) continue;
+            touch.makesEdges = false;
+            if (!reported.insert(touch.name).second) continue;
+            const auto [hint, isNew] = nearest.try_emplace(touch.name);
+            if (isNew && nearest.size() <= static_cast<std::size_t>(kMostSuggestions))
+                hint->second = known.nearest(touch.name);
+            problems.push_back(
+                {Severity::Warning,
+                 fmt::format("the catalog has no table {}, and no job creates it, so it makes no edge{}", touch.name,
+                             hint->second.empty() ? std::string() : fmt::format("; did you mean {}?", hint->second)),
+                 touch.where.path, touch.where.line});
+        }
+    }
+    return problems;
+}
+
+}  // namespace nightjar::project

@@ -1,0 +1,18 @@
+#pragma once
+#include "core/model/graph.h"
+#include "core/model/problem.h"
+#include "core/model/settings.h"
+#include "core/project/jobs/job_draft.h"
+
+#include <vector>
+
+namespace nightjar::project {
+
+/// The most pairs of a writer and a reader that one table may join.
+inline constexpr std::size_t kMostEdgesPerTable = 1'000'000;
+
+/// Joins jobs through the tables and paths that they share, and as nightjar.toml declares. `drafts` are sorted by name.
+[[nodiscard]] Graph linkJobs(std::vector<JobDraft> drafts, const ProjectSettings& settings,
+                             std::vector<Problem>& problems);
+
+}  // namespace nightjar::project

@@ -1,0 +1,20 @@
+#pragma once
+#include "core/model/graph.h"
+
+#include <span>
+#include <vector>
+
+namespace nightjar::project {
+
+/// The writers of a table that one of them drops, creates or truncates.
+struct TurnGroup {
+    std::vector<JobId> resetters;
+    std::vector<JobId> others;
+};
+
+/// Each job's place in one order that keeps to `edges` and, where they allow it, has a group's resetters before its
+/// other writers. Turns that all follow one order can never make a cycle.
+[[nodiscard]] std::vector<std::size_t> turnOrder(std::size_t jobCount, std::span<const Edge> edges,
+                                                 std::span<const TurnGroup> groups);
+
+}  // namespace nightjar::project

@@ -1,0 +1,67 @@
+#include "core/project/file_scan.h"
+
+#include "core/project/files/folder_listing.h"
+#include "core/project/files/source_file.h"
+#include "core/project/settings/settings_file.h"
+#include "core/project/settings_edit.h"
+
+#include <QtConcurrentMap>
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace nightjar::project {
+namespace {
+
+std::vector<std::string> namesUsed(const std::vector<lineage::Use>& uses, bool reads) {
+    std::set<std::string_view> names;
+    for (const lineage::Use& use : uses) {
+        if ((use.access == lineage::Access::Read) == reads) names.insert(use.name);
+    }
+    return {names.begin(), names.end()};
+}
+
+void scanOneFile(FileScan& scan, const std::shared_ptr<const ScanSettings>& settings) {
+    const auto report = [&](Severity severity, std::string message, int line = 0) {
+        scan.problems.push_back({severity, std::move(message), scan.path, line});
+    };
+    const auto stamp = stampOf(scan.path);
+    if (!stamp) return report(Severity::Error, "there is no such file");
+    if (stamp->isFolder) return report(Severity::Error, "this is a folder; `nightjar graph` reads those");
+    if (stamp->size > kMostFileBytes) {
+        return report(Severity::Error, fmt::format("a file above {} is not scanned", formatBytes(kMostFileBytes)));
+    }
+    auto bytes = readBytes(scan.path, scan.path, kMostFileBytes);
+    if (!bytes) return scan.problems.push_back(bytes.error());
+
+    const SourceFile source(scan.path, std::make_shared<const std::string>(std::move(*bytes)), settings);
+    if (!source.language())
+        return report(Severity::Warning,
+                      "its extension is not that of SQL, shell, Python, Java or Scala, so it is not scanned");
+    if (source.damage()) scan.problems.push_back(*source.damage());
+    const lineage::Lineage& lineage = source.lineage();
+    for (const lineage::Warning& warning : lineage.warnings) report(Severity::Warning, warning.message, warning.line);
+    scan.reads = namesUsed(lineage.tables, true);
+    scan.writes = namesUsed(lineage.tables, false);
+    scan.pathReads = namesUsed(lineage.paths, true);
+    scan.pathWrites = namesUsed(lineage.paths, false);
+    scan.unresolved = lineage.unresolved;
+}
+
+}  // namespace
+
+Result<std::vector<FileScan>> scanFiles(const std::vector<std::string>& paths, std::optional<Dialect> dialect) {
+    const auto file = readSettingsText(".").and_then(parseSettings);
+    if (!file) return tl::unexpected(file.error());
+    const ProjectSettings& project = file->project;
+    const auto settings = std::make_shared<const ScanSettings>(
+        ScanSettings{dialect.value_or(project.dialect), project.vars, project.encoding});
+
+    std::vector<FileScan> scans;
+    for (const std::string& path : paths) scans.push_back({.path = path});
+    QtConcurrent::blockingMap(scans, [&](FileScan& scan) { scanOneFile(scan, settings); });
+    return scans;
+}
+
+}  // namespace nightjar::project

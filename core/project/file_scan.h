@@ -1,0 +1,23 @@
+#pragma once
+#include "core/lineage/lineage.h"
+#include "core/model/problem.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace nightjar::project {
+
+/// What one file says by itself, with no project around it. Each list of names is sorted, with each name once.
+struct FileScan {
+    std::string path;
+    std::vector<std::string> reads, writes, pathReads, pathWrites;
+    std::vector<lineage::Unresolved> unresolved;
+    std::vector<Problem> problems;  ///< An error if it could not be read.
+};
+
+/// Scans on every core, with the variables, dialect and encoding of the current folder's nightjar.toml.
+[[nodiscard]] Result<std::vector<FileScan>> scanFiles(const std::vector<std::string>& paths,
+                                                      std::optional<Dialect> dialect);
+
+}  // namespace nightjar::project

@@ -1,0 +1,191 @@
+#include "core/project/files/folder_listing.h"
+
+#include "core/project/files/git_ignore.h"
+#include "core/project/names.h"
+
+#include <QDir>
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <set>
+
+namespace nightjar::project {
+namespace {
+
+namespace fs = std::filesystem;
+
+FileTime fileTimeOf(const timespec& time) {
+    return FileTime(std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec));
+}
+
+class FolderWalk {
+public:
+    FolderWalk(const fs::path& root, const ProjectSettings& settings) : root_(root), git_(root) {
+        for (const std::string& pattern : settings.exclude) {
+            // As in .gitignore, a pattern with no folder in it holds at any depth.
+            const bool anywhere = pattern.find('/') >= pattern.size() - 1;
+            const std::string relative = joinedPath({}, pattern.substr(pattern.starts_with('/') ? 1 : 0));
+            excluded_.push_back(anywhere ? "**/" + relative : relative);
+        }
+        for (const std::string& pattern : settings.value.logs) {
+            excluded_.push_back(joinedPath({}, resolvedPath(pattern, root).lexically_relative(root).string()));
+        }
+        for (const HostSettings& host : settings.hosts) {
+            for (const std::string& path : {host.identity, host.knownHosts, host.envFile, host.spool}) withhold(path);
+            if (!host.identity.empty()) withhold(host.identity + ".pub");
+        }
+    }
+
+    FolderListing run() {
+        walk({}, git_.isInRepository(), 0);
+        sortFiles();
+        addLinks();
+        sortFiles();
+        std::ranges::sort(listing_.problems, {}, &Problem::path);
+        return std::move(listing_);
+    }
+
+private:
+    struct Entry {
+        std::string name;
+        bool isLink = false;
+    };
+
+    void withhold(const std::string& path) {
+        if (path.empty()) return;
+        if (const auto stamp = stampOf(resolvedPath(path, root_))) withheld_.insert(stamp->identity);
+    }
+
+    void warn(const std::string& path, std::string message) {
+        listing_.problems.push_back({Severity::Warning, std::move(message), path});
+    }
+
+    void sortFiles() { std::ranges::sort(listing_.files, {}, &ListedFile::path); }
+
+    [[nodiscard]] bool isExcluded(const std::string& path) const {
+        return std::ranges::any_of(excluded_, [&](const std::string& each) { return matchesGlob(each, path); });
+    }
+
+    std::vector<Entry> entriesOf(const std::string& folder) {
+        std::vector<Entry> entries;
+        std::error_code error;
+        for (fs::directory_iterator entry(root_ / folder, error); !error && entry != fs::directory_iterator();
+             entry.increment(error)) {
+            std::error_code ignored;
+            entries.push_back({std::string(fileNameOf(entry->path().native())), entry->is_symlink(ignored)});
+        }
+        if (error) warn(folder, fmt::format("this folder cannot be read: {}", error.message()));
+        std::ranges::sort(entries, {}, &Entry::name);
+        return entries;
+    }
+
+    void walk(const std::string& folder, bool askGit, int depth) {
+        if (depth > kMostFolderDepth) {
+            return warn(folder, fmt::format("folders more than {} deep are not read", kMostFolderDepth));
+        }
+        const std::vector<Entry> entries = entriesOf(folder);
+        const auto holds = [&](std::string_view name) {
+            return std::ranges::binary_search(entries, name, std::less<>{}, &Entry::name);
+        };
+        if (depth > 0 && (holds("pyvenv.cfg") || holds("conda-meta"))) return;
+        askGit = askGit || holds(".gitignore");
+        const bool isDbtProject = holds("dbt_project.yml");
+
+        for (const auto& [name, isLink] : entries) {
+            if (name.starts_with('.') || name == "__pycache__" || name == "node_modules") continue;
+            if (isDbtProject && (name == "target" || name == "logs")) continue;
+            const std::string path = folder.empty() ? name : fmt::format("{}/{}", folder, name);
+            if (isExcluded(path) || isFull()) continue;
+            const auto stamp = stampOf(fmt::format("{}/{}", root_.native(), path));
+            if (askGit && git_.ignores(stamp && stamp->isFolder && !isLink ? path + '/' : path)) continue;
+            if (!QUtf8StringView(name).isValidUtf8() ||
+                std::ranges::any_of(name, [](unsigned char byte) { return byte < ' '; })) {
+                warn(QString::fromStdString(path).toStdString(),
+                     "this name is not UTF-8, or has a control character, so it is left out; rename it");
+                continue;
+            }
+            if (!stamp && isLink) warn(path, "this link leads nowhere, or in a circle; it is left out");
+            if (!stamp || withheld_.contains(stamp->identity) || (isLink && !leadsOutside(path, *stamp))) continue;
+            if (stamp->isFolder) {
+                walk(path, askGit, depth + 1);
+            } else {
+                listing_.files.push_back({path, *stamp});
+            }
+        }
+    }
+
+    bool isFull() {
+        if (listing_.files.size() < kMostFiles) return false;
+        if (!hasErrors(listing_.problems)) {
+            listing_.problems.push_back(
+                {Severity::Error,
+                 fmt::format("the folder holds more than {} files; leave some out with [project] exclude",
+                             kMostFiles)});
+        }
+        return true;
+    }
+
+    /// Whether to follow the link. One that stays in the project is set aside, lest a script become two jobs.
+    bool leadsOutside(const std::string& path, const FileStamp& stamp) {
+        std::error_code error;
+        const fs::path target = fs::canonical(root_ / path, error);
+        if (error) return false;
+        const fs::path home = fs::canonical((root_ / path).parent_path(), error);
+        if (isWithin(home.native(), target.native()) || isWithin(root_.native(), target.native()) || target == "/") {
+            warn(path, "this link leads back to a folder that holds it; it is not followed");
+            return false;
+        }
+        if (isWithin(target.native(), root_.native())) {
+            links_.emplace_back(path, target.lexically_relative(root_));
+            return false;
+        }
+        if (!stamp.isFolder || followed_.insert(stamp.identity).second) return true;
+        warn(path, "this link leads to a folder that another link has led to; it is not followed");
+        return false;
+    }
+
+    void addLinks() {
+        std::vector<ListedFile> linked;
+        for (const auto& [link, target] : links_) {
+            auto file = std::ranges::lower_bound(listing_.files, target, {}, &ListedFile::path);
+            for (; file != listing_.files.end() && file->path.starts_with(target); ++file) {
+                if (!isWithin(file->path, target) || linked.size() >= kMostFiles) continue;
+                linked.push_back({link + file->path.substr(target.size()), file->stamp, file->path});
+            }
+        }
+        std::ranges::move(linked, std::back_inserter(listing_.files));
+    }
+
+    const fs::path& root_;
+    GitIgnore git_;
+    std::vector<std::string> excluded_;
+    std::set<std::pair<std::uint64_t, std::uint64_t>> withheld_, followed_;
+    std::vector<std::pair<std::string, std::string>> links_;
+    FolderListing listing_;
+};
+
+}  // namespace
+
+std::optional<FileStamp> stampOf(const std::filesystem::path& path) {
+    struct stat status{};
+    if (::stat(path.c_str(), &status) != 0 || !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode))) return {};
+    return FileStamp{status.st_size,
+                     fileTimeOf(status.st_mtim),
+                     fileTimeOf(status.st_ctim),
+                     {status.st_dev, status.st_ino},
+                     (status.st_mode & S_IXUSR) != 0,
+                     S_ISDIR(status.st_mode)};
+}
+
+FolderListing listFolder(const std::filesystem::path& folder, const ProjectSettings& settings) {
+    return FolderWalk(folder, settings).run();
+}
+
+std::filesystem::path resolvedPath(const std::string& path, const std::filesystem::path& folder) {
+    if (path.starts_with("~/")) return std::filesystem::path(QDir::homePath().toStdString()) / path.substr(2);
+    return (folder / path).lexically_normal();
+}
+
+}  // namespace nightjar::project

@@ -1,0 +1,31 @@
+#pragma once
+#include "core/model/settings.h"
+#include "core/project/files/source_file.h"
+#include "core/project/settings/job_rules.h"
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace nightjar::project {
+
+/// Each gives the `sh -c` text that runs "$NIGHTJAR_FILE"; empty where there is no way to.
+[[nodiscard]] std::string sqlCommand(std::string_view extension, const ProjectSettings& settings);
+[[nodiscard]] std::string scriptCommand(const SourceFile& script, const ProjectSettings& settings);
+[[nodiscard]] std::string dbtCommand(std::string_view projectFolder, std::string_view selection,
+                                     const ProjectSettings& settings);
+
+/// The user's command with "$@" at its end, unless it uses its arguments already or is more than one simple command.
+[[nodiscard]] std::optional<std::string> passingArguments(std::string_view command);
+
+/// The statement that calls a routine, with `${date}` if it takes one argument. `definition` is its file's text.
+[[nodiscard]] std::string callStatement(const lineage::Routine& routine, std::string_view definition, Dialect dialect);
+
+/// The statements that make `table` hold the result of `query`.
+[[nodiscard]] std::string materializeStatements(std::string_view query, std::string_view table, Materialization as,
+                                                Dialect dialect);
+
+/// A name as SQL has to spell it: each part is quoted unless it is a plain word.
+[[nodiscard]] std::string quotedName(std::string_view name, Dialect dialect);
+
+}  // namespace nightjar::project

@@ -1,0 +1,242 @@
+#include "core/project/jobs/drafting.h"
+
+#include "core/project/jobs/commands.h"
+#include "core/project/jobs/dbt_models.h"
+#include "core/project/names.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace nightjar::project {
+namespace {
+
+/// The stem, or the folder where the stem only says what kind of file it is.
+std::string tableNamedBy(std::string_view path) {
+    const std::string stem = lowerCase(stemOf(path));
+    const bool byFolder = (stem == "query" || stem == "view") && !folderOf(path).empty();
+    return std::string(byFolder ? fileNameOf(folderOf(path)) : stemOf(path));
+}
+
+class Drafting {
+public:
+    Drafting(std::span<const JobCandidate> candidates, const ProjectInput& input)
+        : scripts_(input.scripts), settings_(input.settings.project), dbt_(candidates, input) {
+        drafts_.jobs.reserve(candidates.size());
+    }
+
+    void add(JobCandidate& candidate) {
+        JobDraft& draft = drafts_.jobs.emplace_back();
+        Job& job = draft.job;
+        JobDeclaration& declaration = candidate.declaration;
+        job.name = std::move(candidate.name);
+        job.settings = std::move(declaration.settings);
+        draft.after = std::move(declaration.after);
+        draft.notAfter = std::move(declaration.notAfter);
+        const SourceFile* source = candidate.file ? &scripts_.source(*candidate.file) : nullptr;
+        if (source) job.runFile = job.path = source->path();
+        takeReach(draft, candidate);
+
+        if (declaration.call) {
+            runGenerated(job, declaration.call->name + '\n', "calls its procedure");
+        } else if (candidate.kind == JobKind::Procedure) {
+            callProcedure(job, *candidate.routine->routine, *source, declaration);
+        } else if (candidate.kind == JobKind::Query) {
+            materialize(draft, *source, declaration);
+        } else if (candidate.kind == JobKind::DbtModel) {
+            dbt_.complete(draft, *source);
+        } else if (source) {
+            runScript(job, *source, declaration);
+        }
+        if (declaration.command) job.command = declaration.command->name;
+        if (declaration.command || (source && !source->isSql())) passArguments(job, declaration);
+        if (declaration.materialize && !declaration.materialize->fromPattern && candidate.kind != JobKind::Query) {
+            report(Severity::Warning,
+                   fmt::format("\"materialize\" has no effect on {}, which is not one bare SELECT", job.name),
+                   kSettingsFileName, declaration.materialize->line);
+        }
+        applyDeclaredTables(draft, declaration);
+        checkFormerNames(job, declaration.line);
+    }
+
+    Drafts finish() {
+        // One missing setting leaves all the SQL without a client, so it is said once.
+        const auto lacksClient = [&](const JobDraft& each) {
+            return each.job.command.empty() && needClient_.contains(each.job.name);
+        };
+        if (const auto count = std::ranges::count_if(drafts_.jobs, lacksClient); count > 0) {
+            const bool isFile = settings_.dialect == Dialect::Sqlite || settings_.dialect == Dialect::DuckDb;
+            report(Severity::Warning,
+                   fmt::format("{} cannot run until nightjar.toml says how: set {}, or a client under [runners], such "
+                               "as sql = 'psql -X -v ON_ERROR_STOP=1 -f \"$NIGHTJAR_FILE\"'",
+                               counted(static_cast<std::size_t>(count), "SQL job"),
+                               isFile ? "[vars] database to the database's file" : "[project] dialect"),
+                   {});
+        }
+        for (const auto& [name, mention] : formerNames_) {
+            if (!std::ranges::binary_search(drafts_.jobs, name, {},
+                                            [](const JobDraft& each) -> const std::string& { return each.job.name; }))
+                continue;
+            report(Severity::Error, fmt::format("\"was\" of {} names {}, which is still a job", mention.name, name),
+                   kSettingsFileName, mention.line);
+        }
+        return std::move(drafts_);
+    }
+
+private:
+    void report(Severity severity, std::string message, std::string path, int line = 0) {
+        drafts_.problems.push_back({severity, std::move(message), std::move(path), line});
+    }
+
+    void takeReach(JobDraft& draft, JobCandidate& candidate) {
+        Reach& reach = candidate.reach;
+        reach.addDefinitions();
+        draft.tables = std::move(reach.tables);
+        draft.paths = std::move(reach.paths);
+        draft.job.unresolved = std::move(reach.unresolved);
+        for (const FileIndex file : reach.files) {
+            if (file != candidate.file) draft.job.parts.push_back(scripts_.source(file).path());
+        }
+    }
+
+    void runSql(Job& job) {
+        job.command = sqlCommand(extensionOf(job.path), settings_);
+        if (job.command.empty()) needClient_.insert(job.name);
+    }
+
+    void runGenerated(Job& job, std::string sql, std::string_view purpose) {
+        // Beside the job's own file, so that relative includes still lead where they did.
+        job.runFile = job.name + ".nightjar.sql";
+        drafts_.generated.push_back({.path = job.runFile,
+                                     .role = FileRole::Part,
+                                     .reason = fmt::format("Nightjar wrote it for {}; it {}.", job.name, purpose),
+                                     .bytes = std::make_shared<const std::string>(std::move(sql)),
+                                     .isSql = true,
+                                     .generated = true});
+        runSql(job);
+    }
+
+    void callProcedure(Job& job, const lineage::Routine& routine, const SourceFile& source,
+                       const JobDeclaration& declaration) {
+        if (routine.requiredArguments <= 1) {
+            runGenerated(job, callStatement(routine, source.text(), settings_.dialect), "calls its procedure");
+        } else if (!declaration.command) {
+            report(
+                Severity::Error,
+                fmt::format("{0} takes {1} arguments, so nightjar.toml must say how to call it: under [jobs.\"{2}\"], "
+                            "call = \"{3}\", or role = \"setup\" if it is no nightly job",
+                            routine.name, routine.requiredArguments, job.name,
+                            fmt::format(fmt::runtime(settings_.dialect == Dialect::TSql ? "EXEC {} '${{date}}', ...;"
+                                                                                        : "CALL {}('${{date}}', ...);"),
+                                        routine.name)),
+                job.path, routine.line);
+        }
+    }
+
+    void materialize(JobDraft& draft, const SourceFile& source, const JobDeclaration& declaration) {
+        Job& job = draft.job;
+        const MaterializeSettings where = declaration.materialize.value_or(MaterializeSettings{});
+        std::string table = where.name.empty() ? tableNamedBy(job.path) : where.name;
+        if (!where.schema.empty()) table = fmt::format("{}.{}", where.schema, table);
+        table = withVariables(table, settings_.vars);
+        draft.tables.push_back({lowerCase(table), lineage::Access::Build, {job.path, 1}});
+        if (declaration.materialize) {
+            runGenerated(job, materializeStatements(source.text(), table, where.as, settings_.dialect),
+                         "stores its query's result");
+        } else if (!declaration.command) {
+            report(
+                Severity::Warning,
+                fmt::format("this SELECT stands for the table {}, and runs only once nightjar.toml says as what: under "
+                            "[jobs.\"{}\"], materialize = \"table\" or \"view\"",
+                            lowerCase(table), job.name),
+                job.path, 1);
+        }
+    }
+
+    void runScript(Job& job, const SourceFile& source, const JobDeclaration& declaration) {
+        if (source.isSql()) {
+            return source.isWide() ? runGenerated(job, source.text(), "is the script in UTF-8") : runSql(job);
+        }
+        job.command = scriptCommand(source, settings_);
+        if (declaration.command) return;
+        if (job.command.empty()) {
+            report(Severity::Error,
+                   fmt::format("there is no way to run the job {0}; add {1} = '...' under [runners], or a `command` or "
+                               "role = \"other\" under [jobs.\"{0}\"]",
+                               job.name, extensionOf(job.path)),
+                   job.path);
+        } else if (source.isWide()) {
+            report(Severity::Warning, "no interpreter reads UTF-16; save this script as UTF-8", job.path, 1);
+        } else if (source.language() == lineage::Language::Shell && source.text().find("\r\n") != std::string::npos) {
+            report(Severity::Warning,
+                   "a shell takes Windows line ends for part of each command; save this script with LF", job.path, 1);
+        }
+    }
+
+    void passArguments(Job& job, const JobDeclaration& declaration) {
+        if (job.settings.args.empty() || job.command.empty()) return;
+        if (auto command = passingArguments(job.command)) {
+            job.command = std::move(*command);
+        } else {
+            report(Severity::Warning,
+                   fmt::format("the command of {} never gets its `args`; write \"$@\" where they belong", job.name),
+                   kSettingsFileName, declaration.line);
+        }
+    }
+
+    void applyDeclaredTables(JobDraft& draft, const JobDeclaration& declaration) {
+        const auto isPath = [](const Mention& mention) { return mention.name.find('/') != std::string::npos; };
+        for (const auto& [mentions, reads] :
+             {std::pair{&declaration.ignoreReads, true}, {&declaration.ignoreWrites, false}}) {
+            for (const Mention& mention : *mentions) {
+                const std::string key = tableKey(mention.name, settings_);
+                const auto removed =
+                    std::erase_if(isPath(mention) ? draft.paths : draft.tables, [&, reads = reads](const Touch& touch) {
+                        return touch.isRead() == reads &&
+                               (matchesGlob(mention.name, touch.name) || tableKey(touch.name, settings_) == key);
+                    });
+                if (removed > 0 || mention.fromPattern) continue;
+                report(Severity::Warning,
+                       fmt::format("{} does not {} {}, so there is nothing to ignore", draft.job.name,
+                                   reads ? "read" : "write", mention.name),
+                       kSettingsFileName, mention.line);
+            }
+        }
+        for (const auto& [mentions, access] :
+             {std::pair{&declaration.reads, lineage::Access::Read}, {&declaration.writes, lineage::Access::Modify}}) {
+            for (const Mention& mention : *mentions) {
+                (isPath(mention) ? draft.paths : draft.tables)
+                    .push_back({mention.name, access, {kSettingsFileName, mention.line}, true});
+            }
+        }
+    }
+
+    void checkFormerNames(const Job& job, int line) {
+        for (const std::string& name : job.settings.was) {
+            const auto [other, isFirst] = formerNames_.emplace(name, Mention{job.name, line});
+            if (isFirst || other->second.name == job.name) continue;
+            report(Severity::Error,
+                   fmt::format("{} and {} both say that they were {}; only one can have its history",
+                               other->second.name, job.name, name),
+                   kSettingsFileName, line);
+        }
+    }
+
+    const ScriptIndex& scripts_;
+    const ProjectSettings& settings_;
+    DbtModels dbt_;
+    Drafts drafts_;
+    std::unordered_set<std::string> needClient_;
+    std::map<std::string, Mention> formerNames_;  ///< To the job that has it now.
+};
+
+}  // namespace
+
+Drafts draftJobs(std::vector<JobCandidate> candidates, const ProjectInput& input) {
+    Drafting drafting(candidates, input);
+    for (JobCandidate& candidate : candidates) drafting.add(candidate);
+    return drafting.finish();
+}
+
+}  // namespace nightjar::project

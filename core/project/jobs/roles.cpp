@@ -1,0 +1,325 @@
+#include "core/project/jobs/roles.h"
+
+#include "core/project/jobs/script_nature.h"
+#include "core/project/names.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <sstream>
+
+namespace nightjar::project {
+namespace {
+
+/// A script, or a `command`, on its way to a role.
+struct Contender {
+    JobCandidate job;
+    FileVerdict verdict;
+    bool settled = false;  ///< nightjar.toml or dbt says what it is, so no rule changes that.
+
+    [[nodiscard]] bool isJob() const { return verdict.role == FileRole::Job; }
+};
+
+class RoleAssignment {
+public:
+    explicit RoleAssignment(const ProjectInput& input)
+        : input_(input), scripts_(input.scripts), settings_(input.settings.project), rules_(input.settings.jobs) {
+        for (const std::string& source : settings_.sources) sources_.push_back(joinedPath({}, source));
+    }
+
+    Roles run() {
+        roles_.files.resize(scripts_.size());
+        contenderOf_.resize(scripts_.size(), kNone);
+        contenders_.reserve(scripts_.size());
+        for (FileIndex file = 0; file < scripts_.size(); ++file) considerFile(file);
+        checkSources();
+        setAsideLibraries();
+        applyMentions();
+        setAsideCalledProcedures();
+        markParts();
+        collectJobs();
+        checkRules();
+        return std::move(roles_);
+    }
+
+private:
+    static constexpr std::size_t kNone = static_cast<std::size_t>(-1);
+
+    void report(Severity severity, std::string message, std::string path, int line = 0) {
+        roles_.problems.push_back({severity, std::move(message), std::move(path), line});
+    }
+
+    [[nodiscard]] const std::string& pathOf(const Contender& each) const {
+        return scripts_.source(*each.job.file).path();
+    }
+
+    [[nodiscard]] std::vector<std::string> argumentsOf(const JobDeclaration& declaration) const {
+        std::vector<std::string> arguments = declaration.settings.args;
+        for (std::string& argument : arguments) argument = withVariables(argument, settings_.vars);
+        return arguments;
+    }
+
+    static bool isUnder(std::string_view path, const std::string& source) {
+        if (!isGlob(source)) return isWithin(path, source);
+        return matchesGlob(source, path) || matchesGlob(source + "/**", path);
+    }
+
+    void considerFile(FileIndex file) {
+        const SourceFile& source = scripts_.source(file);
+        const bool isScript =
+            source.language() || !source.shebang().empty() || settings_.runners.contains(extensionOf(source.path()));
+        if (scripts_.isLink(file) || !isScript) {
+            roles_.files[file] = {FileRole::Data,
+                                  isScript ? "It is a link to another file of the project." : "It is not a script."};
+            return;
+        }
+        const std::string_view name = withoutExtension(source.path());
+        JobCandidate job{std::string(name), JobKind::Script, file, nullptr, rules_.declarationOf(name, source.path()),
+                         Reach(scripts_)};
+        job.reach.addFile(file, argumentsOf(job.declaration));
+        ScriptNature nature = natureOf(file, job.reach, input_);
+        job.kind = nature.kind;
+        job.routine = nature.routine;
+        bool settled = nature.kind == JobKind::DbtModel;
+        if (std::ranges::none_of(sources_, [&](const std::string& each) { return isUnder(source.path(), each); })) {
+            nature.verdict = {FileRole::Other, "It lies outside [project] sources.", true};
+        }
+        if (const auto role = job.declaration.role) {
+            nature.verdict = {*role, fmt::format("nightjar.toml gives it the role \"{}\".", nameOf(*role)),
+                              *role == FileRole::Other};
+            settled = true;
+        }
+        contenderOf_[file] = contenders_.size();
+        byName_[job.name].push_back(contenders_.size());
+        contenders_.push_back({std::move(job), std::move(nature.verdict), settled});
+    }
+
+    void checkSources() {
+        for (const std::string& source : sources_) {
+            bool found = source.empty();
+            for (FileIndex file = 0; file < scripts_.size() && !found; ++file) {
+                found = isUnder(scripts_.source(file).path(), source);
+            }
+            if (found) continue;
+            report(Severity::Error,
+                   fmt::format("\"sources\" names {}, where the project has no file; a source lies inside its folder",
+                               source),
+                   kSettingsFileName, input_.settings.sourcesLine);
+        }
+    }
+
+    /// A script that has tables only from a library that others share is a utility, and the library is no job either.
+    void setAsideLibraries() {
+        std::vector<std::set<FileIndex>> loadedBy(scripts_.size());
+        std::vector<std::vector<FileIndex>> used(scripts_.size());
+        for (const Contender& each : contenders_) {
+            const SourceFile& source = scripts_.source(*each.job.file);
+            for (const lineage::FileReference& reference : source.lineage().references) {
+                const auto target = scripts_.resolve(source, reference);
+                if (!target) continue;
+                used[*each.job.file].push_back(*target);
+                if (reference.kind != lineage::ReferenceKind::Runs) loadedBy[*target].insert(*each.job.file);
+            }
+        }
+        const auto hasTablesOfItsOwn = [&](FileIndex start) {
+            std::set<FileIndex> seen{start};
+            for (std::vector pending{start}; !pending.empty();) {
+                const FileIndex file = pending.back();
+                pending.pop_back();
+                const lineage::Lineage& own = scripts_.source(file).lineage();
+                if (namesData(own) || !own.calls.empty() || !own.unresolved.empty()) return true;
+                for (const FileIndex next : used[file]) {
+                    if (loadedBy[next].size() <= 1 && seen.insert(next).second) pending.push_back(next);
+                }
+            }
+            return false;
+        };
+        for (Contender& each : contenders_) {
+            const FileIndex file = *each.job.file;
+            if (!each.isJob() || each.settled) continue;
+            if (loadedBy[file].size() > 1) {
+                each.verdict = {FileRole::Other, "It is a library that several scripts load."};
+            } else if (!used[file].empty() && !hasTablesOfItsOwn(file)) {
+                each.verdict = {FileRole::Other, "It names no table itself; only a library that it shares does."};
+            }
+        }
+    }
+
+    /// Of the files that share a name, the one that settings under that name speak of.
+    Contender* bearerOf(std::string_view name) {
+        const auto found = byName_.find(name);
+        if (found == byName_.end()) {
+            const auto file = scripts_.find(name);
+            return file && contenderOf_[*file] != kNone ? &contenders_[contenderOf_[*file]] : nullptr;
+        }
+        return &contenders_[*std::ranges::max_element(found->second, {}, [&](std::size_t each) {
+            return std::pair(contenders_[each].isJob(), !contenders_[each].settled);
+        })];
+    }
+
+    void applyMentions() {
+        for (const std::string_view name : rules_.mentioned()) {
+            Contender* bearer = bearerOf(name);
+            JobDeclaration declaration = bearer ? JobDeclaration() : rules_.declarationOf(name, {});
+            if (!bearer && declaration.line > 0 && declaration.command) {
+                const FileRole role = declaration.role.value_or(FileRole::Job);
+                contenders_.push_back(
+                    {{std::string(name), JobKind::Command, {}, nullptr, std::move(declaration), Reach(scripts_)},
+                     {role},
+                     true});
+                byName_[std::string(name)].push_back(contenders_.size() - 1);
+            }
+            if (!bearer || bearer->settled) continue;
+            const auto isOwn = [](const std::optional<Mention>& code) { return code && !code->fromPattern; };
+            const bool saysHow = isOwn(bearer->job.declaration.command) || isOwn(bearer->job.declaration.call);
+            if (!bearer->isJob() && (saysHow || bearer->verdict.role == FileRole::Other)) {
+                bearer->verdict = {FileRole::Job, "nightjar.toml names it."};
+            }
+            bearer->settled = saysHow;
+        }
+        for (Contender& each : contenders_) {
+            if (each.isJob()) addSettingsCode(each.job);
+        }
+    }
+
+    void addSettingsCode(JobCandidate& job) const {
+        const auto add = [&](const Mention& code, lineage::Language language) {
+            const SourceFile source(kSettingsFileName, std::make_shared<const std::string>(code.name), scanSettings_,
+                                    language);
+            job.reach.addSetting(source, argumentsOf(job.declaration), code.line);
+        };
+        // The command decides with which arguments the job's own file runs, if it names that file.
+        if (job.declaration.command) job.reach = Reach(scripts_);
+        if (job.declaration.call) add(*job.declaration.call, lineage::Language::Sql);
+        if (!job.declaration.command) return;
+        add(*job.declaration.command, lineage::Language::Shell);
+        // A launcher that the scanner does not know still names its script.
+        std::istringstream words(job.declaration.command->name);
+        for (std::string word; words >> word;) {
+            std::erase_if(word, [](char letter) { return letter == '"' || letter == '\'' || letter == ';'; });
+            const auto file = scripts_.find(joinedPath({}, word.substr(word.find('=') + 1)));
+            if (file && scripts_.source(*file).language() && !job.reach.files.contains(*file))
+                job.reach.addFile(*file, {});
+        }
+        if (job.file && !job.reach.files.contains(*job.file))
+            job.reach.addFile(*job.file, argumentsOf(job.declaration));
+    }
+
+    void setAsideCalledProcedures() {
+        std::map<const RoutineBody*, std::string_view> callers;
+        for (const Contender& each : contenders_) {
+            if (!each.isJob()) continue;
+            for (const RoutineBody* routine : each.job.reach.routines) {
+                if (routine->file != each.job.file) callers.emplace(routine, each.job.name);
+            }
+        }
+        for (FileIndex file = 0; file < scripts_.size(); ++file) {
+            for (const RoutineBody& caller : scripts_.routinesOf(file)) {
+                for (const lineage::Call* call : caller.calls) {
+                    for (const RoutineBody* routine : scripts_.routinesCalled(call->name)) {
+                        if (routine->file != file) callers.emplace(routine, caller.routine->name);
+                    }
+                }
+            }
+        }
+        for (Contender& each : contenders_) {
+            const auto caller = callers.find(each.job.routine);
+            if (caller == callers.end() || each.settled) continue;
+            each.verdict = {FileRole::Setup, fmt::format("It defines {}, which {} calls.",
+                                                         each.job.routine->routine->name, caller->second)};
+        }
+    }
+
+    void markParts() {
+        std::vector<Contender*> users;
+        for (Contender& each : contenders_) {
+            if (each.isJob() && each.job.reach.files.size() > (each.job.file ? 1 : 0)) users.push_back(&each);
+        }
+        // The widest first, so that of two files that include each other one stays a job.
+        std::ranges::stable_sort(users, std::greater<>{}, [](Contender* each) { return each->job.reach.files.size(); });
+        for (const Contender* user : users) {
+            if (!user->isJob()) continue;
+            for (const FileIndex file : user->job.reach.files) {
+                Contender* part = contenderOf_[file] == kNone ? nullptr : &contenders_[contenderOf_[file]];
+                FileVerdict& verdict = part ? part->verdict : roles_.files[file];
+                if (part == user || (part && part->settled) || verdict.role == FileRole::Part) continue;
+                verdict = {FileRole::Part,
+                           fmt::format("The job {} includes, runs, sources or imports it.", user->job.name)};
+            }
+        }
+    }
+
+    void collectJobs() {
+        for (const auto& [name, bearers] : byName_) {
+            const Contender* first = nullptr;
+            for (const std::size_t index : bearers) {
+                Contender& each = contenders_[index];
+                if (each.isJob() && first) {
+                    report(Severity::Error,
+                           fmt::format("{} and {} would both be the job {}; rename one, or give it another role, as in "
+                                       "[jobs.\"{}\"] role = \"other\"",
+                                       pathOf(*first), pathOf(each), name, pathOf(each)),
+                           pathOf(each));
+                    each.verdict = {FileRole::Other, fmt::format("{} has the same name.", pathOf(*first))};
+                }
+                if (each.job.file) roles_.files[*each.job.file] = each.verdict;
+                if (!each.isJob()) continue;
+                first = &each;
+                roles_.jobs.push_back(std::move(each.job));
+            }
+        }
+    }
+
+    void checkRules() {
+        std::vector<std::string_view> names;
+        for (const JobCandidate& job : roles_.jobs) names.push_back(job.name);
+        int adviceLeft = kMostSuggestions;
+        for (const auto& [name, rule] : rules_.named()) {
+            const Contender* bearer = bearerOf(name);
+            if (!bearer) {
+                const std::string hint = adviceLeft-- > 0 ? suggestion(name, names) : std::string();
+                report(Severity::Error,
+                       fmt::format("there is no job \"{}\": no script has that name, and it has no `command`{}", name,
+                                   hint.empty() ? "; if it was renamed, move its settings, and add `was`" : hint),
+                       kSettingsFileName, rule.line);
+            } else if (!bearer->isJob() && !bearer->settled) {
+                report(Severity::Warning,
+                       fmt::format(
+                           "{} is not a job, so its settings have no effect. {} To schedule it, add role = \"job\"",
+                           pathOf(*bearer), bearer->verdict.reason),
+                       kSettingsFileName, rule.line);
+            }
+        }
+        for (const JobRules::Rule& pattern : rules_.patterns()) {
+            const auto matches = [&](const auto& entry) {
+                return matchesGlob(pattern.name, entry.first) ||
+                       std::ranges::any_of(entry.second, [&](std::size_t each) {
+                           return contenders_[each].job.file && matchesGlob(pattern.name, pathOf(contenders_[each]));
+                       });
+            };
+            if (std::ranges::any_of(byName_, matches)) continue;
+            report(Severity::Warning, fmt::format("the pattern \"{}\" matches no job", pattern.name), kSettingsFileName,
+                   pattern.line);
+        }
+    }
+
+    const ProjectInput& input_;
+    const ScriptIndex& scripts_;
+    const ProjectSettings& settings_;
+    const JobRules& rules_;
+    std::shared_ptr<const ScanSettings> scanSettings_ =
+        std::make_shared<ScanSettings>(ScanSettings{settings_.dialect, settings_.vars});
+    std::vector<std::string> sources_;
+    std::vector<Contender> contenders_;
+    std::vector<std::size_t> contenderOf_;  ///< By FileIndex.
+    std::map<std::string, std::vector<std::size_t>, std::less<>> byName_;
+    Roles roles_;
+};
+
+}  // namespace
+
+Roles assignRoles(const ProjectInput& input) {
+    return RoleAssignment(input).run();
+}
+
+}  // namespace nightjar::project

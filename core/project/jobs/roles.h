@@ -1,0 +1,52 @@
+#pragma once
+#include "core/model/revision.h"
+#include "core/project/jobs/dbt_projects.h"
+#include "core/project/jobs/reach.h"
+#include "core/project/settings/settings_file.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace nightjar::project {
+
+/// What the rules about jobs look at.
+struct ProjectInput {
+    const SettingsFile& settings;
+    const ScriptIndex& scripts;
+    const DbtProjects& dbt;
+};
+
+enum class JobKind {
+    Script,
+    Procedure,  ///< It calls the one routine that its file defines.
+    Query,      ///< A bare SELECT.
+    DbtModel,
+    Command,  ///< It has no file.
+};
+
+struct FileVerdict {
+    FileRole role = FileRole::Data;
+    std::string reason;
+    bool isAside = false;  ///< It is plainly none of the nightly work, so what its scan met is no problem.
+};
+
+struct JobCandidate {
+    std::string name;
+    JobKind kind = JobKind::Script;
+    std::optional<FileIndex> file;
+    const RoutineBody* routine = nullptr;
+    JobDeclaration declaration;
+    Reach reach;
+};
+
+struct Roles {
+    std::vector<FileVerdict> files;  ///< By FileIndex.
+    std::vector<JobCandidate> jobs;  ///< Sorted by name, each name once.
+    std::vector<Problem> problems;
+};
+
+/// Decides which files are jobs. To run a teardown script or a library is worse than to miss an edge.
+[[nodiscard]] Roles assignRoles(const ProjectInput& input);
+
+}  // namespace nightjar::project

@@ -1,0 +1,135 @@
+#include "core/project/revision_builder.h"
+
+#include "core/project/edges/chains.h"
+#include "core/project/edges/linking.h"
+#include "core/project/jobs/drafting.h"
+#include "core/project/names.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace nightjar::project {
+namespace {
+
+void append(std::vector<Problem>& problems, const std::vector<Problem>& more) {
+    problems.insert(problems.end(), more.begin(), more.end());
+}
+
+ProjectFile projectFileOf(const FolderFile& file, FileVerdict verdict, const DbtProjects& dbt) {
+    const SourceFile& source = *file.source;
+    const bool isDbts = dbt.ownerOfModel(file.path()) || dbt.isSupport(file.path()) || source.lineage().isDbtModel;
+    ProjectFile result{.path = file.path(),
+                       .role = verdict.role,
+                       .reason = std::move(verdict.reason),
+                       .bytes = source.bytes(),
+                       .executable = file.executable,
+                       .isSql = source.isSql() && !source.isBinary() && !isDbts};
+    for (const lineage::Use& use : source.lineage().tables) {
+        result.marks.push_back({use.name, use.line, use.access != lineage::Access::Read});
+    }
+    return result;
+}
+
+void addScanWarnings(const SourceFile& source, FileRole role, std::vector<Problem>& problems) {
+    if (role == FileRole::Data) return;
+    if (source.damage()) problems.push_back(*source.damage());
+    // A script that seems to name no table may only seem so because of what could not be read.
+    const bool mayMatter = role == FileRole::Job || role == FileRole::Part || source.isSql();
+    if (!mayMatter) return;
+    for (const lineage::Warning& warning : source.lineage().warnings) {
+        problems.push_back({Severity::Warning, warning.message, source.path(), warning.line});
+    }
+}
+
+Problem unresolvedProblem(const SourceLocation& where, std::string_view text, std::string_view advice) {
+    return {Severity::Warning, fmt::format("cannot follow this SQL: {}; {}", text, advice), where.path, where.line};
+}
+
+void addFiles(Revision& revision, const Snapshot& snapshot, std::vector<FileVerdict> verdicts) {
+    for (std::size_t index = 0; index < verdicts.size(); ++index) {
+        const FolderFile& file = snapshot.contents.files[index];
+        const lineage::Lineage& lineage = file.source->lineage();
+        const FileRole role = verdicts[index].role;
+        if (snapshot.settings->holdsPassword && file.path() == kSettingsFileName) continue;
+        if (!verdicts[index].isAside) {
+            addScanWarnings(*file.source, role, revision.problems);
+            if (role == FileRole::Other && !lineage.unresolved.empty()) {
+                const lineage::Unresolved& first = lineage.unresolved.front();
+                revision.problems.push_back(unresolvedProblem(
+                    {file.path(), first.line}, first.text,
+                    "the script is not scheduled; if it is a job, give it `reads` and `writes` in nightjar.toml"));
+            }
+            for (const lineage::ViewDefinition& view : lineage.views) revision.views[view.name] = view.reads;
+        }
+        revision.files.push_back(projectFileOf(file, std::move(verdicts[index]), snapshot.dbt));
+    }
+}
+
+void addGeneratedFiles(Revision& revision, std::vector<ProjectFile> generated) {
+    if (generated.empty()) return;
+    for (const ProjectFile& file : generated) {
+        if (!revision.file(file.path)) continue;
+        revision.problems.push_back(
+            {Severity::Error, "Nightjar needs this name for a file of its own; rename it", file.path});
+    }
+    std::erase_if(generated, [&](const ProjectFile& file) { return revision.file(file.path) != nullptr; });
+    std::ranges::move(generated, std::back_inserter(revision.files));
+    std::ranges::sort(revision.files, {}, &ProjectFile::path);
+}
+
+void addUnresolvedWarnings(Revision& revision) {
+    for (const Job& job : revision.graph.jobs()) {
+        // Declared tables are the answer to this warning; the job keeps its mark.
+        if (std::ranges::any_of(job.reads, &TableAccess::declared) ||
+            std::ranges::any_of(job.writes, &TableAccess::declared))
+            continue;
+        for (const UnresolvedSql& sql : job.unresolved) {
+            revision.problems.push_back(unresolvedProblem(
+                sql.where, sql.text, "declare its tables with `reads` and `writes` in nightjar.toml"));
+        }
+    }
+}
+
+/// Errors first, then by place; a part that several jobs share is spoken of once.
+void tidy(std::vector<Problem>& problems) {
+    std::ranges::sort(problems, {}, [](const Problem& each) {
+        return std::tuple(each.severity != Severity::Error, std::string_view(each.path), each.line,
+                          std::string_view(each.message));
+    });
+    problems.erase(std::unique(problems.begin(), problems.end()), problems.end());
+}
+
+}  // namespace
+
+Revision buildRevision(const Snapshot& snapshot) {
+    const ProjectSettings& settings = snapshot.settings->project;
+    Revision revision{.settings = settings, .problems = snapshot.settings->problems};
+    append(revision.problems, snapshot.contents.problems);
+    append(revision.problems, snapshot.dbt.problems);
+
+    const ScriptIndex scripts(snapshot.contents.files, settings);
+    const ProjectInput input{*snapshot.settings, scripts, snapshot.dbt};
+    Roles roles = assignRoles(input);
+    Drafts drafts = draftJobs(std::move(roles.jobs), input);
+    append(revision.problems, roles.problems);
+    append(revision.problems, drafts.problems);
+    addFiles(revision, snapshot, std::move(roles.files));
+    addGeneratedFiles(revision, std::move(drafts.generated));
+
+    if (!snapshot.catalog) {
+        revision.problems.push_back(snapshot.catalog.error());
+    } else if (const auto& catalog = *snapshot.catalog) {
+        append(revision.problems, checkNames(drafts.jobs, *catalog, settings));
+        revision.views.insert(catalog->views.begin(), catalog->views.end());
+    }
+    followViews(drafts.jobs, revision.views, settings);
+
+    revision.graph = linkJobs(std::move(drafts.jobs), settings, revision.problems);
+    append(revision.problems, findCycles(revision.graph));
+    addUnresolvedWarnings(revision);
+    tidy(revision.problems);
+    return revision;
+}
+
+}  // namespace nightjar::project

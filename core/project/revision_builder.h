@@ -1,0 +1,25 @@
+#pragma once
+#include "core/model/revision.h"
+#include "core/project/catalog/catalog.h"
+#include "core/project/files/file_cache.h"
+#include "core/project/jobs/dbt_projects.h"
+#include "core/project/settings/settings_file.h"
+
+#include <memory>
+
+namespace nightjar::project {
+
+/// All that was read from disk and from the database. Equal snapshots give equal revisions.
+struct Snapshot {
+    std::shared_ptr<const SettingsFile> settings;
+    FolderContents contents;
+    DbtProjects dbt;
+    Result<std::shared_ptr<const Catalog>> catalog;  ///< Null if the project has none.
+
+    friend bool operator==(const Snapshot&, const Snapshot&) = default;
+};
+
+/// Does no I/O.
+[[nodiscard]] Revision buildRevision(const Snapshot& snapshot);
+
+}  // namespace nightjar::project

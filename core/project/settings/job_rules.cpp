@@ -1,0 +1,201 @@
+#include "core/project/settings/job_rules.h"
+
+#include "core/project/names.h"
+#include "core/project/settings/table_reader.h"
+
+#include <fmt/format.h>
+#include <regex.h>
+
+#include <algorithm>
+
+namespace nightjar::project {
+namespace {
+
+constexpr int kMostPriority = 1'000'000;
+constexpr double kMostValue = 1e12;
+
+bool isExtendedRegex(const std::string& pattern) {
+    regex_t compiled;
+    if (regcomp(&compiled, pattern.c_str(), REG_EXTENDED | REG_NOSUB) != 0) return false;
+    regfree(&compiled);
+    return true;
+}
+
+/// Turns one `[jobs.NAME]` table into a rule's assignments.
+class RuleReader {
+public:
+    RuleReader(TableReader& table, JobRules::Rule& rule, const ProjectSettings& settings)
+        : table_(table), rule_(rule), settings_(settings) {}
+
+    void readWhatItIs() {
+        static constexpr std::array<std::string_view, 5> kRoles{"job", "part", "setup", "driver", "other"};
+        if (const auto role = table_.oneOf("role", kRoles)) set(&JobDeclaration::role, fromName<FileRole>(*role));
+        set(&JobDeclaration::command, code("command"));
+        set(&JobDeclaration::call, code("call"));
+        set(&JobDeclaration::materialize, materialize());
+        set(&JobSettings::was, table_.texts("was"));
+        if (isGlob(rule_.name) && table_.lineOf("was") > 0) table_.complain("was", "belongs to one job, not a pattern");
+        table_.refuse("for_each", "give each member a job of its own, with a `command`");
+    }
+
+    /// Returns the jobs that it waits for.
+    std::vector<std::string> readEdges() {
+        add(&JobDeclaration::notAfter, "not_after", table_.texts("not_after"));
+        add(&JobDeclaration::reads, "reads", tables("reads"));
+        add(&JobDeclaration::writes, "writes", tables("writes"));
+        add(&JobDeclaration::ignoreReads, "ignore_reads", tables("ignore_reads"));
+        add(&JobDeclaration::ignoreWrites, "ignore_writes", tables("ignore_writes"));
+        table_.refuse("after_previous", "it has no edges to the previous date; `not_after` removes the edge instead");
+        const auto after = table_.texts("after");
+        add(&JobDeclaration::after, "after", after);
+        return after.value_or(std::vector<std::string>{});
+    }
+
+    void readRunning() {
+        set(&JobSettings::args, table_.texts("args"));
+        set(&JobSettings::retries, table_.integer("retries", 0, 1000));
+        set(&JobSettings::retryDelay, table_.duration("retry_delay"));
+        const auto timeout = table_.duration("timeout");
+        if (timeout == Duration::zero()) table_.complain("timeout", "must be above 0; leave it out for no limit");
+        set(&JobSettings::timeout, timeout);
+        const auto pattern = table_.text("fail_on_output");
+        if (pattern && !isExtendedRegex(*pattern)) {
+            table_.complain("fail_on_output", "must be an extended regular expression, as for grep -E");
+        }
+        set(&JobSettings::failOnOutput, pattern);
+        const auto needs = table_.texts("needs");
+        if (needs) checkLabels(*needs);
+        set(&JobSettings::needs, needs);
+    }
+
+    void readWorth() {
+        set(&JobSettings::estimate, table_.duration("estimate"));
+        set(&JobSettings::priority, table_.integer("priority", -kMostPriority, kMostPriority));
+        set(&JobSettings::deadline, table_.timeOfDay("deadline"));
+        set(&JobSettings::reports, table_.texts("reports"));
+        set(&JobSettings::value, table_.number("value", -kMostValue, kMostValue));
+        set(&JobSettings::audience, table_.integer("audience", 1, 1'000'000'000));
+        set(&JobSettings::keep, table_.flag("keep"));
+        set(&JobSettings::retired, table_.date("retired"));
+    }
+
+private:
+    template <class Field, class Value>
+    void set(Field JobSettings::* field, std::optional<Value> value) {
+        if (!value) return;
+        rule_.assignments.emplace_back([field, value = *value](JobDeclaration& job) { job.settings.*field = value; });
+    }
+
+    template <class Value>
+    void set(std::optional<Value> JobDeclaration::* field, std::optional<Value> value) {
+        if (value) rule_.assignments.emplace_back([field, value](JobDeclaration& job) { job.*field = value; });
+    }
+
+    void add(std::vector<Mention> JobDeclaration::* list, std::string_view key,
+             const std::optional<std::vector<std::string>>& names) {
+        if (!names) return;
+        rule_.assignments.emplace_back(
+            [list, names = *names, line = table_.lineOf(key), fromPattern = isGlob(rule_.name)](JobDeclaration& job) {
+                for (const std::string& name : names) (job.*list).push_back({name, line, fromPattern});
+            });
+    }
+
+    std::optional<Mention> code(std::string_view key) {
+        const auto text = table_.text(key);
+        if (!text) return std::nullopt;
+        if (text->find_first_not_of(" \t\r\n") == std::string::npos) table_.complain(key, "must not be empty");
+        return Mention{*text, table_.lineOf(key), isGlob(rule_.name)};
+    }
+
+    /// A name with a slash is a path, and keeps its letter case.
+    std::optional<std::vector<std::string>> tables(std::string_view key) {
+        auto names = table_.texts(key);
+        if (!names) return names;
+        for (std::string& name : *names) {
+            name = withVariables(name, settings_.vars);
+            if (name.find('/') == std::string::npos) name = lowerCase(name);
+        }
+        return names;
+    }
+
+    std::optional<MaterializeSettings> materialize() {
+        MaterializeSettings settings{.line = table_.lineOf("materialize"), .fromPattern = isGlob(rule_.name)};
+        if (!table_.holdsTable("materialize")) {
+            const auto as = table_.choice<Materialization>("materialize");
+            assign(settings.as, as);
+            return as ? std::optional(settings) : std::nullopt;
+        }
+        auto table = table_.table("materialize");
+        assign(settings.as, table->choice<Materialization>("as"));
+        assign(settings.schema, table->text("schema"));
+        assign(settings.name, table->text("name"));
+        table->reportUnknownKeys();
+        return settings;
+    }
+
+    void checkLabels(const std::vector<std::string>& needs) {
+        std::vector<std::string_view> labels;
+        for (const HostSettings& host : settings_.hosts) {
+            const auto has = [&](const std::string& need) { return std::ranges::count(host.labels, need) > 0; };
+            if (std::ranges::all_of(needs, has)) return;
+            labels.insert(labels.end(), host.labels.begin(), host.labels.end());
+        }
+        for (const std::string& need : needs) {
+            if (std::ranges::count(labels, need) > 0) continue;
+            const std::string hint = suggestion(need, labels);
+            table_.complain("needs", fmt::format("names the label \"{}\", which no host has{}", need,
+                                                 hint.empty() ? "; add it to a host's `labels`" : hint));
+            return;
+        }
+        table_.complain("needs", fmt::format("asks for {}, and no one host has them all", fmt::join(needs, " and ")));
+    }
+
+    TableReader& table_;
+    JobRules::Rule& rule_;
+    const ProjectSettings& settings_;
+};
+
+}  // namespace
+
+void JobRules::read(TableReader& jobs, const ProjectSettings& settings) {
+    for (const std::string_view name : jobs.keys()) {
+        auto table = jobs.table(name);
+        if (!table) continue;
+        if (name.empty() || std::ranges::any_of(name, [](unsigned char byte) { return byte < ' '; })) {
+            jobs.complain(name, "cannot name a job: a name is not empty, and has no control characters");
+            continue;
+        }
+        Rule rule{std::string(name), jobs.lineOf(name)};
+        RuleReader reader(*table, rule, settings);
+        reader.readWhatItIs();
+        for (std::string& awaited : reader.readEdges()) mentioned_.insert(std::move(awaited));
+        reader.readRunning();
+        reader.readWorth();
+        table->reportUnknownKeys();
+        if (isGlob(name)) {
+            patterns_.push_back(std::move(rule));
+        } else {
+            mentioned_.emplace(name);
+            named_.emplace(name, std::move(rule));
+        }
+    }
+}
+
+JobDeclaration JobRules::declarationOf(std::string_view job, std::string_view path) const {
+    JobDeclaration declaration;
+    const auto apply = [&](const Rule& rule) {
+        for (const auto& assignment : rule.assignments) assignment(declaration);
+    };
+    for (const Rule& pattern : patterns_) {
+        if (matchesGlob(pattern.name, job) || matchesGlob(pattern.name, path)) apply(pattern);
+    }
+    for (const std::string_view name : {job, path == job ? std::string_view() : path}) {
+        const auto own = named_.find(name);
+        if (own == named_.end()) continue;
+        apply(own->second);
+        declaration.line = own->second.line;
+    }
+    return declaration;
+}
+
+}  // namespace nightjar::project

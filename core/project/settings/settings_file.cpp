@@ -1,0 +1,210 @@
+#include "core/project/settings/settings_file.h"
+
+#include "core/model/cron.h"
+#include "core/project/files/decoding.h"
+#include "core/project/names.h"
+#include "core/project/settings/table_reader.h"
+
+#include <QRegularExpression>
+#include <QThread>
+#include <QTimeZone>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace nightjar::project {
+namespace {
+
+constexpr int kMostSlots = 100'000;
+
+/// `scheme://user:secret@host` or `?password=secret`; a `$VARIABLE` in its place is the right way to do it.
+bool hasUrlPassword(std::string_view text) {
+    if (text.find("://") == std::string_view::npos) return false;
+    static const QRegularExpression kPassword(
+        R"(://[^\s/:@]*:(?!["']?\$)(?!\d+[/?])[^\s@]+@|://\S*[?&;](password|pwd)=(?!["']?\$)[^\s&])",
+        QRegularExpression::CaseInsensitiveOption);
+    return kPassword.match(QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()))).hasMatch();
+}
+
+/// Empties each such string, so that nothing further on can show or store it.
+void refusePasswords(toml::node& node, SettingsFile& file) {
+    if (auto* table = node.as_table()) {
+        for (auto&& [key, child] : *table) refusePasswords(child, file);
+    } else if (auto* array = node.as_array()) {
+        for (toml::node& child : *array) refusePasswords(child, file);
+    } else if (auto* text = node.as_string(); text && hasUrlPassword(text->get())) {
+        text->get() = "";
+        file.holdsPassword = true;
+        file.problems.push_back({Severity::Error,
+                                 "this URL holds a password, and nightjar.toml is shared and stored; take it out, and "
+                                 "keep it in ~/.pgpass, ~/.my.cnf, PGPASSWORD, MYSQL_PWD or the host's `env_file`",
+                                 kSettingsFileName, static_cast<int>(node.source().begin.line)});
+    }
+}
+
+std::optional<std::string> readEncoding(TableReader& table) {
+    auto name = table.text("encoding");
+    if (!name || isKnownEncoding(*name)) return name;
+    table.complain("encoding", R"(must name an encoding, such as "GBK", "Shift_JIS" or "windows-1252")");
+    return std::nullopt;
+}
+
+std::optional<std::string> readTimeZone(TableReader& table) {
+    auto name = table.text("timezone");
+    if (!name) return name;
+    const QByteArray id = QByteArray::fromStdString(*name);
+    if (!id.isEmpty() && QTimeZone(id).isValid()) return name;
+    const QList<QByteArray> zones = QTimeZone::availableTimeZoneIds();
+    std::vector<std::string_view> names;
+    for (const QByteArray& zone : zones) names.emplace_back(zone.constData());
+    table.complain("timezone", R"(must name a time zone, such as "Asia/Shanghai")" + suggestion(*name, names));
+    return std::nullopt;
+}
+
+void readProjectTable(TableReader& table, SettingsFile& file) {
+    ProjectSettings& settings = file.project;
+    assign(settings.dialect, table.choice<Dialect>("dialect"));
+    assign(settings.timezone, readTimeZone(table));
+    assign(settings.encoding, readEncoding(table));
+    assign(settings.sources, table.texts("sources"));
+    assign(settings.exclude, table.texts("exclude"));
+    assign(settings.defaultSchema, table.text("default_schema"));
+    assign(settings.ignoreTables, table.texts("ignore_tables"));
+    assign(settings.catalog, table.text("catalog"));
+    table.refuse("store", "it keeps its state in SQLite, under .nightjar/, so remove the key");
+    settings.defaultSchema = lowerCase(withVariables(settings.defaultSchema, settings.vars));
+    for (std::string& name : settings.ignoreTables) name = lowerCase(withVariables(name, settings.vars));
+    file.sourcesLine = table.lineOf("sources");
+    file.catalogLine = table.lineOf("catalog");
+}
+
+void readVariables(TableReader& table, SettingsFile& file) {
+    static const QRegularExpression kName(QRegularExpression::anchoredPattern("[A-Za-z_][A-Za-z0-9_]*"));
+    for (const std::string_view name : table.keys()) {
+        auto value = table.scalar(name);
+        if (!kName.match(QString::fromStdString(std::string(name))).hasMatch()) {
+            table.complain(name, "cannot be an environment variable; use letters, digits and _, and no digit first");
+        } else if (name == "date" || name.starts_with("NIGHTJAR_")) {
+            table.complain(name, "is set by Nightjar for each job; choose another name");
+        } else if (value) {
+            file.project.vars.emplace(name, std::move(*value));
+        }
+    }
+}
+
+void readRunners(TableReader& table, SettingsFile& file) {
+    for (const std::string_view extension : table.keys()) {
+        auto command = table.text(extension);
+        if (!command) continue;
+        if (command->find_first_not_of(" \t\r\n") == std::string::npos) table.complain(extension, "must not be empty");
+        file.project.runners[lowerCase(extension.substr(extension.starts_with('.') ? 1 : 0))] = std::move(*command);
+    }
+}
+
+void readSchedule(TableReader& table, SettingsFile& file) {
+    ScheduleSettings& schedule = file.project.schedule;
+    if (const auto cron = table.text("cron"); cron && !cron->empty()) {
+        const auto parsed = CronExpression::parse(*cron);
+        if (!parsed) {
+            table.complain("cron", "is not a cron expression: " + parsed.error().message);
+        } else if (!parsed->nextAfter(WallMinute{})) {
+            table.complain("cron", "names a day that never comes");
+        } else {
+            schedule.cron = *cron;
+        }
+    }
+    assign(schedule.controller, table.text("controller"));
+    assign(schedule.overlap, table.flag("overlap"));
+    assign(schedule.policy, table.choice<Policy>("policy"));
+}
+
+void readValueTable(TableReader& table, SettingsFile& file) {
+    static constexpr std::array<std::string_view, 2> kDateOrders{"dmy", "mdy"};
+    ValueSettings& value = file.project.value;
+    assign(value.logs, table.texts("logs"));
+    assign(value.windowDays, table.integer("window_days", 1, 3660));
+    assign(value.k, table.number("k", 0, 1e9));
+    assign(value.ignoreUsers, table.texts("ignore_users"));
+    assign(value.retireBelow, table.number("retire_below", -1e12, 1e12));
+    assign(value.autoRetireAfter, table.duration("auto_retire_after"));
+    assign(value.dateOrder, table.oneOf("date_order", kDateOrders));
+    assign(value.encoding, readEncoding(table));
+    assign(value.database, table.text("database"));
+    assign(value.query, table.text("query"));
+    if (auto columns = table.table("columns")) {
+        for (const char* meaning : {"result", "sql", "user", "time"}) {
+            if (auto header = columns->text(meaning)) value.columns[meaning] = std::move(*header);
+        }
+        columns->reportUnknownKeys();
+    }
+}
+
+HostSettings readHost(TableReader& table, std::string_view name) {
+    static constexpr std::array<std::string_view, 3> kKinds{"local", "ssh", "slurm"};
+    HostSettings host{.name = std::string(name)};
+    const auto kind = table.oneOf("kind", kKinds);
+    assign(host.address, table.text("address"));
+    assign(host.port, table.integer("port", 1, 65535));
+    assign(host.user, table.text("user"));
+    assign(host.identity, table.text("identity"));
+    assign(host.knownHosts, table.text("known_hosts"));
+    assign(host.spool, table.text("spool"));
+    assign(host.envFile, table.text("env_file"));
+    assign(host.slots, table.integer("slots", 1, kMostSlots));
+    assign(host.speed, table.number("speed", 0.001, 1000));
+    assign(host.labels, table.texts("labels"));
+    assign(host.maxCpu, table.number("max_cpu", 1, 100));
+    assign(host.minFreeMemory, table.size("min_free_memory"));
+    table.reportUnknownKeys();
+
+    if (kind == "slurm") table.complain("kind", R"(is "slurm", which is not supported by this release; use "ssh")");
+    // A host with an address is never taken for this machine just because its kind was left out.
+    host.kind = kind == "ssh" || (!kind && !host.address.empty()) ? HostKind::Ssh : HostKind::Local;
+    if (host.kind == HostKind::Ssh && host.address.empty()) host.address = name;
+    if (kind == "local" && !host.address.empty()) {
+        table.complain("address", R"(has no effect on a local host; did you mean kind = "ssh"?)", Severity::Warning);
+    }
+    return host;
+}
+
+void readHosts(TableReader& table, SettingsFile& file) {
+    for (const std::string_view name : table.keys()) {
+        auto host = table.table(name);
+        if (!host) continue;
+        if (name.empty() || std::ranges::any_of(name, [](unsigned char byte) { return byte < ' '; })) {
+            table.complain(name, "cannot name a host: a name is not empty, and has no control characters");
+        }
+        file.project.hosts.push_back(readHost(*host, name));
+    }
+}
+
+}  // namespace
+
+Result<SettingsFile> parseSettings(std::string_view text) {
+    auto document = parseToml(text);
+    if (!document) return tl::unexpected(document.error());
+
+    SettingsFile file;
+    refusePasswords(*document, file);
+    TableReader top(*document, {}, file.problems);
+    // Tables whose keys are the user's own names have no unknown keys.
+    if (auto table = top.table("vars")) readVariables(*table, file);
+    if (auto table = top.table("runners")) readRunners(*table, file);
+    if (auto table = top.table("hosts")) readHosts(*table, file);
+    if (file.project.hosts.empty()) {
+        file.project.hosts.push_back({.name = "local", .slots = QThread::idealThreadCount()});
+    }
+    for (const auto& [name, read] : {std::pair{"project", &readProjectTable}, std::pair{"schedule", &readSchedule},
+                                     std::pair{"value", &readValueTable}}) {
+        auto table = top.table(name);
+        if (!table) continue;
+        read(*table, file);
+        table->reportUnknownKeys();
+    }
+    if (auto table = top.table("jobs")) file.jobs.read(*table, file.project);
+    top.reportUnknownKeys();
+    return file;
+}
+
+}  // namespace nightjar::project

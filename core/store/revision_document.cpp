@@ -1,0 +1,261 @@
+#include "core/store/revision_document.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace nightjar::store {
+namespace {
+namespace document {
+
+using Json = nlohmann::json;
+
+// Each type lists its keys once, for writing and for reading. A key, once released, keeps its name and its meaning.
+template <class Type, class Wanted>
+concept Is = std::same_as<std::remove_const_t<Type>, Wanted>;
+
+void fields(Is<SourceLocation> auto& where, auto&& field) {
+    field("path", where.path);
+    field("line", where.line);
+}
+
+void fields(Is<TableAccess> auto& access, auto&& field) {
+    field("name", access.name);
+    fields(access.where, field);
+    field("declared", access.declared);
+}
+
+void fields(Is<UnresolvedSql> auto& sql, auto&& field) {
+    fields(sql.where, field);
+    field("text", sql.text);
+}
+
+void fields(Is<JobSettings> auto& settings, auto&& field) {
+    field("args", settings.args);
+    field("needs", settings.needs);
+    field("retries", settings.retries);
+    field("retry_delay_ms", settings.retryDelay);
+    field("timeout_ms", settings.timeout);
+    field("fail_on_output", settings.failOnOutput);
+    field("estimate_ms", settings.estimate);
+    field("priority", settings.priority);
+    field("deadline_minutes", settings.deadline);
+    field("reports", settings.reports);
+    field("value", settings.value);
+    field("audience", settings.audience);
+    field("keep", settings.keep);
+    field("retired", settings.retired);
+    field("was", settings.was);
+}
+
+void fields(Is<Job> auto& job, auto&& field) {
+    field("name", job.name);
+    field("path", job.path);
+    field("command", job.command);
+    field("run_file", job.runFile);
+    field("parts", job.parts);
+    field("settings", job.settings);
+    field("reads", job.reads);
+    field("writes", job.writes);
+    field("path_reads", job.pathReads);
+    field("path_writes", job.pathWrites);
+    field("unresolved", job.unresolved);
+}
+
+void fields(Is<EdgeReason> auto& reason, auto&& field) {
+    field("cause", reason.cause);
+    field("name", reason.name);
+    field("written", reason.written);
+    field("read", reason.read);
+}
+
+void fields(Is<Edge> auto& edge, auto&& field) {
+    field("from", edge.from.value);
+    field("to", edge.to.value);
+    field("reasons", edge.reasons);
+}
+
+void fields(Is<TableMark> auto& mark, auto&& field) {
+    field("name", mark.name);
+    field("line", mark.line);
+    field("written", mark.written);
+}
+
+void fields(Is<ProjectFile> auto& file, auto&& field) {
+    field("path", file.path);
+    field("role", file.role);
+    field("reason", file.reason);
+    field("executable", file.executable);
+    field("is_sql", file.isSql);
+    field("generated", file.generated);
+    field("marks", file.marks);
+}
+
+void fields(Is<Problem> auto& problem, auto&& field) {
+    field("severity", problem.severity);
+    field("message", problem.message);
+    field("path", problem.path);
+    field("line", problem.line);
+}
+
+void fields(Is<HostSettings> auto& host, auto&& field) {
+    field("name", host.name);
+    field("kind", host.kind);
+    field("address", host.address);
+    field("port", host.port);
+    field("user", host.user);
+    field("identity", host.identity);
+    field("known_hosts", host.knownHosts);
+    field("spool", host.spool);
+    field("env_file", host.envFile);
+    field("slots", host.slots);
+    field("speed", host.speed);
+    field("labels", host.labels);
+    field("max_cpu", host.maxCpu);
+    field("min_free_memory", host.minFreeMemory);
+}
+
+void fields(Is<ScheduleSettings> auto& schedule, auto&& field) {
+    field("cron", schedule.cron);
+    field("controller", schedule.controller);
+    field("overlap", schedule.overlap);
+    field("policy", schedule.policy);
+}
+
+void fields(Is<ValueSettings> auto& value, auto&& field) {
+    field("logs", value.logs);
+    field("window_days", value.windowDays);
+    field("k", value.k);
+    field("ignore_users", value.ignoreUsers);
+    field("retire_below", value.retireBelow);
+    field("auto_retire_after_ms", value.autoRetireAfter);
+    field("columns", value.columns);
+    field("date_order", value.dateOrder);
+    field("encoding", value.encoding);
+    field("database", value.database);
+    field("query", value.query);
+}
+
+void fields(Is<ProjectSettings> auto& settings, auto&& field) {
+    field("dialect", settings.dialect);
+    field("timezone", settings.timezone);
+    field("encoding", settings.encoding);
+    field("sources", settings.sources);
+    field("exclude", settings.exclude);
+    field("default_schema", settings.defaultSchema);
+    field("ignore_tables", settings.ignoreTables);
+    field("catalog", settings.catalog);
+    field("vars", settings.vars);
+    field("runners", settings.runners);
+    field("schedule", settings.schedule);
+    field("value", settings.value);
+    field("hosts", settings.hosts);
+}
+
+void fields(Is<Revision> auto& revision, auto&& field) {
+    field("settings", revision.settings);
+    field("files", revision.files);
+    field("views", revision.views);
+    field("problems", revision.problems);
+}
+
+template <class Type>
+concept Plain = std::is_arithmetic_v<Type> || std::same_as<Type, std::string> ||
+                std::same_as<Type, std::vector<std::string>> || requires { typename Type::mapped_type; };
+
+template <class Type>
+Json encode(const Type& value) {
+    if constexpr (Plain<Type>) {
+        return value;
+    } else if constexpr (std::is_enum_v<Type>) {
+        return nameOf(value);
+    } else if constexpr (std::same_as<Type, BusinessDate>) {
+        return value.toString();
+    } else if constexpr (requires { typename Type::period; }) {
+        return value.count();
+    } else if constexpr (requires { value.has_value(); }) {
+        return value ? encode(*value) : Json();
+    } else if constexpr (std::ranges::range<Type>) {
+        Json list = Json::array();
+        for (const auto& element : value) list.push_back(encode(element));
+        return list;
+    } else {
+        Json object = Json::object();
+        fields(value, [&]<class Field>(const char* key, const Field& field) {
+            // What is empty is left out, except among the project's settings, where a default need not be empty.
+            if constexpr (std::ranges::range<Field> && !std::same_as<Type, ProjectSettings>) {
+                if (field.empty()) return;
+            }
+            if (Json encoded = encode(field); !encoded.is_null()) object[key] = std::move(encoded);
+        });
+        return object;
+    }
+}
+
+template <class Type>
+Type known(std::optional<Type> value, const Json& json) {
+    if (!value) throw std::invalid_argument(fmt::format("{} is not a value that this release knows", json.dump()));
+    return *value;
+}
+
+template <class Type>
+void decode(const Json& json, Type& value) {
+    if constexpr (Plain<Type>) {
+        json.get_to(value);
+    } else if constexpr (std::same_as<Type, Severity>) {
+        value = json == nameOf(Severity::Warning) ? Severity::Warning : Severity::Error;
+    } else if constexpr (NamedEnum<Type>) {
+        value = known(fromName<Type>(json.get<std::string>()), json);
+    } else if constexpr (std::same_as<Type, BusinessDate>) {
+        value = known(BusinessDate::parse(json.get<std::string>()), json);
+    } else if constexpr (requires { typename Type::period; }) {
+        value = Type(json.get<typename Type::rep>());
+    } else if constexpr (requires { value.has_value(); }) {
+        decode(json, value.emplace());
+    } else if constexpr (std::ranges::range<Type>) {
+        for (const Json& element : json.get_ref<const Json::array_t&>()) decode(element, value.emplace_back());
+    } else {
+        const auto& object = json.get_ref<const Json::object_t&>();
+        fields(value, [&](const char* key, auto& field) {
+            if (const auto found = object.find(key); found != object.end()) decode(found->second, field);
+        });
+    }
+}
+
+Graph decodeGraph(const Json& json) {
+    std::vector<Job> jobs;
+    std::vector<Edge> edges;
+    if (json.contains("jobs")) decode(json["jobs"], jobs);
+    if (json.contains("edges")) decode(json["edges"], edges);
+    const auto isLoose = [&](const Edge& edge) { return std::max(edge.from, edge.to).index() >= jobs.size(); };
+    if (std::ranges::any_of(edges, isLoose)) throw std::invalid_argument("an edge leads to no job");
+    return {std::move(jobs), std::move(edges)};
+}
+
+}  // namespace document
+}  // namespace
+
+std::string encodeRevision(const Revision& revision) {
+    document::Json json = document::encode(revision);
+    json["jobs"] = document::encode(revision.graph.jobs());
+    json["edges"] = document::encode(revision.graph.edges());
+    return json.dump(-1, ' ', false, document::Json::error_handler_t::replace);
+}
+
+Result<Revision> decodeRevision(std::string_view text) {
+    try {
+        const auto json = document::Json::parse(text);
+        Revision revision;
+        document::decode(json, revision);
+        revision.graph = document::decodeGraph(json);
+        const auto noBytes = std::make_shared<const std::string>();
+        for (ProjectFile& file : revision.files) file.bytes = noBytes;
+        return revision;
+    } catch (const std::exception& error) {
+        return failure(fmt::format("a stored revision cannot be read: {}", error.what()));
+    }
+}
+
+}  // namespace nightjar::store
