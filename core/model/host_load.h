@@ -25,6 +25,8 @@ struct HostStatus {
     HostCondition condition = HostCondition::Idle;
     std::string message;  ///< Why it is busy, away or refused.
     Instant since;
+
+    friend bool operator==(const HostStatus&, const HostStatus&) = default;
 };
 
 inline constexpr Duration kSampleInterval = std::chrono::seconds(2);

@@ -6,6 +6,7 @@
 #include "core/model/units.h"
 
 #include <array>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -61,6 +62,8 @@ struct Run {
     Instant started;
     std::optional<Instant> ended;
     std::string message;  ///< Why it ended early, or what changed with its revision.
+
+    friend bool operator==(const Run&, const Run&) = default;
 };
 
 /// When the live plan expects a task to start and end, and where.
@@ -80,9 +83,11 @@ struct Task {
     int attempts = 0;  ///< Numbered on through the date's reruns.
     int retriesUsed = 0;
     std::optional<Instant> notBefore;  ///< The end of a retry's delay.
-    std::optional<int> priority;       ///< For this date only, in place of the job's own.
-    std::string note;                  ///< Why it is skipped or cannot be placed.
+    std::string note;                  ///< Why it cannot start, though no other job is in its way.
 };
+
+/// For one date only, in place of the jobs' own; by job name.
+using Priorities = std::map<std::string, int, std::less<>>;
 
 struct Attempt {
     AttemptId id;
@@ -97,6 +102,8 @@ struct Attempt {
     std::optional<int> exit;
     StopReason stop = StopReason::None;
     std::string message;  ///< Why it failed, where the exit status does not say.
+
+    friend bool operator==(const Attempt&, const Attempt&) = default;
 };
 
 }  // namespace nightjar

@@ -22,7 +22,8 @@ struct JobHistory {
 
 inline constexpr int kRecentSuccesses = 20;
 
-/// Indexed by JobId.
-[[nodiscard]] std::vector<JobHistory> loadHistories(Transaction& transaction, const Graph& graph);
+/// Indexed by JobId. With `before`, only the successes that started earlier count.
+[[nodiscard]] std::vector<JobHistory> loadHistories(Transaction& transaction, const Graph& graph,
+                                                    std::optional<Instant> before = {});
 
 }  // namespace nightjar::store

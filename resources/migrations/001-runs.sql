@@ -16,7 +16,7 @@ CREATE TABLE controller (
 CREATE TABLE revisions (
     id BIGINT PRIMARY KEY,
     digest TEXT NOT NULL UNIQUE,
-    created BIGINT NOT NULL,
+    last_seen BIGINT NOT NULL,
     document TEXT NOT NULL
 );
 
@@ -49,8 +49,15 @@ CREATE TABLE tasks (
     attempts INTEGER NOT NULL,
     retries_used INTEGER NOT NULL,
     not_before BIGINT,
-    priority INTEGER,
     note TEXT NOT NULL,
+    PRIMARY KEY (date, job)
+);
+
+-- Priorities for one date only, which need not have a run yet.
+CREATE TABLE priorities (
+    date TEXT NOT NULL,
+    job TEXT NOT NULL,
+    priority INTEGER NOT NULL,
     PRIMARY KEY (date, job)
 );
 

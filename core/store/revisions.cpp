@@ -1,0 +1,65 @@
+#include "core/store/revisions.h"
+
+#include "core/store/revision_document.h"
+
+#include <QCryptographicHash>
+
+#include <fmt/format.h>
+
+namespace nightjar::store {
+namespace {
+
+std::string digestOf(const std::string& bytes) {
+    return QCryptographicHash::hash(bytes, QCryptographicHash::Sha256).toHex().toStdString();
+}
+
+}  // namespace
+
+RevisionId saveRevision(Transaction& transaction, const Revision& revision, Instant now) {
+    const std::string document = encodeRevision(revision);
+    std::vector<std::string> fileDigests;
+    for (const ProjectFile& file : revision.files) fileDigests.push_back(digestOf(*file.bytes));
+    const std::string digest = digestOf(fmt::format("{}{}", document, fmt::join(fileDigests, "")));
+
+    if (const auto known = transaction.single<RevisionId>("SELECT id FROM revisions WHERE digest = ?", digest)) {
+        transaction.execute("UPDATE revisions SET last_seen = ? WHERE id = ?", now, *known);
+        return *known;
+    }
+    const RevisionId id(transaction.single<std::int64_t>("SELECT MAX(id) FROM revisions").value_or(0) + 1);
+    transaction.execute("INSERT INTO revisions (id, digest, last_seen, document) VALUES (?, ?, ?, ?)", id, digest, now,
+                        document);
+    for (std::size_t index = 0; index < revision.files.size(); ++index) {
+        const ProjectFile& file = revision.files[index];
+        transaction.execute("INSERT INTO contents (digest, bytes) VALUES (?, ?) ON CONFLICT DO NOTHING",
+                            fileDigests[index], Blob{*file.bytes});
+        transaction.execute("INSERT INTO revision_files (revision, path, digest) VALUES (?, ?, ?)", id, file.path,
+                            fileDigests[index]);
+    }
+    return id;
+}
+
+RevisionPtr loadRevision(Transaction& transaction, RevisionId id) {
+    auto revision =
+        decodeRevision(transaction.single<std::string>("SELECT document FROM revisions WHERE id = ?", id).value_or(""));
+    if (!revision) {
+        transaction.fail(fmt::format("revision {} is damaged: {}", id.value, revision.error().message));
+        return nullptr;
+    }
+    for (ProjectFile& file : revision->files) {
+        auto bytes = transaction.single<std::string>(
+            "SELECT bytes FROM revision_files JOIN contents USING (digest) WHERE revision = ? AND path = ?", id,
+            file.path);
+        if (!bytes) {
+            transaction.fail(fmt::format("revision {} is damaged: it lacks {}", id.value, file.path));
+            return nullptr;
+        }
+        file.bytes = std::make_shared<const std::string>(std::move(*bytes));
+    }
+    return std::make_shared<const Revision>(std::move(*revision));
+}
+
+std::optional<RevisionId> lastGoodRevision(Transaction& transaction) {
+    return transaction.single<RevisionId>("SELECT id FROM revisions ORDER BY last_seen DESC, id DESC LIMIT 1");
+}
+
+}  // namespace nightjar::store
