@@ -45,7 +45,7 @@ Conversation::Conversation(HostSettings settings, HostContext context, std::vect
         }
     }
     for (Inheritance& each : inherited) {
-        followed_[each.attempt] = {.launch = std::move(each.launch), .logPosition = each.logPosition};
+        followed_[each.attempt] = {std::move(each.launch), each.cancelled, each.logPosition};
     }
 }
 

@@ -30,6 +30,7 @@ struct Launch {
 struct Inheritance {
     AttemptId attempt;
     std::optional<Launch> launch;  ///< None if it has ended, and only its log is missing.
+    bool cancelled = false;
     Bytes logPosition = 0;
 };
 

@@ -1,5 +1,7 @@
 #include "core/hosts/private_sshd.h"
 
+#include "core/hosts/spool_cleanup.h"
+
 #include <QDeadlineTimer>
 #include <QFile>
 #include <QProcess>
@@ -48,6 +50,7 @@ PrivateSshd::~PrivateSshd() {
     if (!process_) return;
     process_->terminate();
     process_->waitForFinished();
+    endAttemptsIn(settings_.spool);
 }
 
 bool PrivateSshd::isInstalled() {

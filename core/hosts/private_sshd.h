@@ -10,7 +10,7 @@ class QProcess;
 namespace nightjar::hosts {
 
 /// An sshd on loopback that admits the current user with a key of its own, for the demo and the tests. It ends with
-/// this object, or with the thread that started it.
+/// this object, and so do its jobs. If the program dies, it ends with the thread that started it.
 class PrivateSshd {
 public:
     [[nodiscard]] static bool isInstalled();

@@ -39,6 +39,8 @@ nj_began=$nj_now
         . "$nj_env_file"
         set +a
     fi
+    # By this name, a query log tells the jobs from people.
+    export PGAPPNAME="${PGAPPNAME-nightjar}"
     while [ "$1" != -- ]; do
         export "${1?}"
         shift

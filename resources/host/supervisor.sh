@@ -198,3 +198,13 @@ sample() {
         END { print "SAMPLE", cores, load, memory["MemTotal:"], memory["MemAvailable:"], disk, ticks }
     ' /proc/stat /proc/meminfo /proc/loadavg -
 }
+
+# end_all SPOOL: for a spool that is about to be removed. No controller calls it.
+end_all() {
+    for nj_root in "$1"/v1/*; do
+        for nj_file in "$nj_root"/work/*.log; do
+            nj_id=${nj_file##*/}
+            [ ! -e "$nj_file" ] || [ -s "${nj_file%.log}.result" ] || nj_signal "${nj_id%.log}" KILL
+        done
+    done
+}

@@ -1,0 +1,36 @@
+#include "core/control/batch.h"
+
+#include "core/store/host_records.h"
+#include "core/store/logs.h"
+#include "core/store/requests.h"
+#include "core/store/runs.h"
+
+namespace nightjar::control {
+
+void record(store::Transaction& transaction, const Batch& batch, Instant now) {
+    const Decisions& decided = batch.decisions;
+    for (const Run& run : decided.runs) store::saveRun(transaction, run);
+    for (const Task& task : decided.tasks) store::saveTask(transaction, task);
+    for (const Attempt& attempt : decided.attempts) store::saveAttempt(transaction, attempt);
+    for (const auto& [date, job, forecast] : decided.forecasts) store::saveForecast(transaction, date, job, forecast);
+    for (const auto& [date, job, tier] : decided.priorities) store::savePriority(transaction, date, job, tier);
+    for (const HostStatus& status : decided.hosts) store::saveHostStatus(transaction, status);
+    for (const std::string& job : decided.accepted) store::acceptJob(transaction, job);
+    for (const std::string& message : decided.alerts) store::raiseAlert(transaction, {now, message});
+    for (const auto& [request, refusal] : decided.answers) store::answerRequest(transaction, request, refusal, now);
+    if (decided.backlog) store::saveBacklog(transaction, *decided.backlog);
+    if (batch.schedule) store::saveSchedulePosition(transaction, *batch.schedule);
+    if (batch.thinsSamples) store::thinSamples(transaction, now);
+
+    for (const HostNews& news : batch.measurements) {
+        if (const auto* sampled = std::get_if<hosts::Sampled>(&news.event)) {
+            store::saveSample(transaction, news.host, sampled->sample);
+        } else if (const auto* piece = std::get_if<hosts::LogArrived>(&news.event)) {
+            store::appendLog(transaction, piece->attempt, piece->position, piece->bytes);
+        } else if (const auto* complete = std::get_if<hosts::LogComplete>(&news.event)) {
+            store::markCollected(transaction, complete->attempt);
+        }
+    }
+}
+
+}  // namespace nightjar::control

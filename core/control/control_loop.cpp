@@ -1,0 +1,182 @@
+#include "core/control/control_loop.h"
+
+#include "core/control/batch.h"
+#include "core/control/intake.h"
+#include "core/control/mailbox.h"
+#include "core/control/recovery.h"
+#include "core/plan/planner.h"
+#include "core/store/host_records.h"
+
+#include <QCoreApplication>
+#include <QSysInfo>
+
+#include <algorithm>
+
+namespace nightjar::control {
+namespace {
+
+constexpr Duration kIntakeInterval{100};
+constexpr Duration kThinningInterval = std::chrono::minutes(10);
+constexpr Duration kStoreRetryInterval = std::chrono::seconds(1);
+
+using Message = std::variant<HostNews, Arrival, Planned, Problem>;
+
+void runIntake(const ControlOptions& options, Mailbox<Message>& mailbox, const std::stop_token& stop) {
+    const auto store = store::Store::open(options.project, store::WhenMissing::Create);
+    if (!store) return mailbox.post(store.error());
+    for (Intake intake(options, **store, currentInstant()); !stop.stop_requested(); pause(stop, kIntakeInterval)) {
+        if (auto arrival = intake.poll(currentInstant())) mailbox.post(std::move(*arrival));
+    }
+}
+
+Planned answer(const PlanQuestion& question, const std::stop_token& stop) {
+    const auto& [date, generation, workload, policy, state, order, search] = question;
+    if (!search) return {date, generation, plan::followOrder(workload, policy, order, state)};
+    // One core, and less of it for a small night: the jobs may be running on this machine.
+    const plan::Budget budget{
+        .time = std::min(Duration(4 * workload.tasks.size()), Duration(1000)), .threads = 1, .leastGain = 0.01};
+    return {date, generation, plan::planNight(workload, policy, state, budget, stop, order)};
+}
+
+void runPlanner(Mailbox<PlanQuestion>& questions, Mailbox<Message>& mailbox, const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+        for (const auto& question : questions.take(stop, std::chrono::hours(1))) mailbox.post(answer(question, stop));
+    }
+}
+
+}  // namespace
+
+class ControlLoop::Turns {
+public:
+    Turns(ControlLoop& loop, store::Store& store, Epoch epoch, Recovered recovered)
+        : loop_(loop),
+          store_(store),
+          controller_(std::move(recovered), loop.options_.dispatch, currentInstant()),
+          pool_(loop.options_.project, store, epoch, [this](HostNews news) { mailbox_.post(std::move(news)); }),
+          intake_([this](const std::stop_token& stop) { runIntake(loop_.options_, mailbox_, stop); }),
+          planner_([this](const std::stop_token& stop) { runPlanner(questions_, mailbox_, stop); }) {}
+
+    static Result<> run(ControlLoop& loop, const std::stop_token& stop) {
+        const auto store = store::Store::open(loop.options_.project, store::WhenMissing::Create);
+        if (!store) return tl::unexpected(store.error());
+        Epoch epoch;
+        auto recovered = (*store)->write([&](store::Transaction& transaction) {
+            epoch = store::beginEpoch(transaction, QSysInfo::machineHostName().toStdString(),
+                                      QCoreApplication::applicationPid(), currentInstant());
+            store::forgetHostStatuses(transaction);
+            return recover(transaction, loop.options_, currentInstant());
+        });
+        if (!recovered) return tl::unexpected(recovered.error());
+        Turns turns(loop, **store, epoch, std::move(*recovered));
+        Result<> turned;
+        while (turned && !stop.stop_requested()) turned = turns.turn(stop);
+        return turned;
+    }
+
+private:
+    Result<> turn(const std::stop_token& stop) {
+        Instant now = currentInstant();
+        auto messages = mailbox_.take(stop, controller_.wakeAt(now) - now);
+        if (stop.stop_requested()) return {};
+        now = currentInstant();
+        Batch batch;
+        Decisions aside;
+        for (Message& message : messages) {
+            if (auto* news = std::get_if<HostNews>(&message)) take(*news, batch, now);
+            if (auto* arrival = std::get_if<Arrival>(&message)) take(*arrival, batch, aside, now);
+            if (auto* planned = std::get_if<Planned>(&message)) controller_.handle(*planned, now);
+            if (auto* problem = std::get_if<Problem>(&message)) return tl::unexpected(*problem);
+        }
+        batch.decisions = controller_.decide(now);
+        std::ranges::move(aside.alerts, std::back_inserter(batch.decisions.alerts));
+        std::ranges::move(aside.answers, std::back_inserter(batch.decisions.answers));
+        batch.thinsSamples = now >= nextThinning_;
+        if (batch.thinsSamples) nextThinning_ = now + kThinningInterval;
+        return commit(batch, now, stop) ? act(batch) : Result<>();
+    }
+
+    void take(HostNews& news, Batch& batch, Instant now) {
+        if (!pool_.isCurrent(news)) return;
+        controller_.handle(news.host, news.event, now);
+        batch.measurements.push_back(std::move(news));
+    }
+
+    void take(Arrival& arrival, Batch& batch, Decisions& aside, Instant now) {
+        if (arrival.folderHosts) controller_.useHosts(std::move(*arrival.folderHosts), now);
+        if (arrival.schedule) batch.schedule = arrival.schedule;
+        std::ranges::move(arrival.alerts, std::back_inserter(aside.alerts));
+        std::ranges::move(arrival.dropped, std::back_inserter(aside.answers));
+        for (Requested& requested : arrival.requests) {
+            // Read here and not by the intake, whose view may be older than this loop's last commit.
+            const auto read = store_.read([&](store::Transaction& transaction) {
+                if (controller_.holds(requested.request.date)) return;
+                requested.stored = loadNight(transaction, loop_.options_, requested.request.date, requested.newest);
+            });
+            if (read) {
+                controller_.handle(std::move(requested), now);
+            } else if (requested.id) {
+                aside.answers.push_back({*requested.id, describe(read.error())});
+            } else {
+                aside.alerts.push_back("The scheduled run did not start: " + describe(read.error()));
+            }
+        }
+    }
+
+    /// Tries until it works, since the controller's state is ahead of the store by now. False if it was stopped first.
+    bool commit(const Batch& batch, Instant now, const std::stop_token& stop) {
+        for (; !batch.isEmpty(); pause(stop, kStoreRetryInterval)) {
+            const auto written =
+                store_.write([&](store::Transaction& transaction) { record(transaction, batch, now); });
+            loop_.setFault(written ? std::nullopt : std::optional(Fault{written.error()}));
+            if (written || stop.stop_requested()) return written.has_value();
+        }
+        return true;
+    }
+
+    Result<> act(Batch& batch) {
+        Decisions& decided = batch.decisions;
+        if (decided.connect) {
+            if (auto connected = pool_.connect(*decided.connect); !connected) return connected;
+        }
+        for (const Start& start : decided.starts) pool_.launch(start);
+        for (const Attempt& attempt : decided.cancels) {
+            if (hosts::Host* host = pool_.find(attempt.host)) host->cancel(attempt.id);
+        }
+        for (const std::string& name : decided.retryHosts) {
+            if (hosts::Host* host = pool_.find(name)) host->retryNow();
+        }
+        for (const HostNews& news : batch.measurements) {
+            const auto* complete = std::get_if<hosts::LogComplete>(&news.event);
+            if (complete && pool_.isCurrent(news)) pool_.find(news.host)->release(complete->attempt);
+        }
+        for (PlanQuestion& question : decided.questions) questions_.post(std::move(question));
+        return {};
+    }
+
+    ControlLoop& loop_;
+    store::Store& store_;
+    Mailbox<Message> mailbox_;
+    Mailbox<PlanQuestion> questions_;
+    Controller controller_;
+    HostPool pool_;
+    Instant nextThinning_;
+    std::jthread intake_;
+    std::jthread planner_;
+};
+
+ControlLoop::ControlLoop(ProjectLock lock, ControlOptions options)
+    : lock_(std::move(lock)), options_(std::move(options)), thread_([this](const std::stop_token& stop) {
+          if (const auto ended = Turns::run(*this, stop); !ended) setFault(Fault{ended.error(), true});
+      }) {}
+
+std::optional<ControlLoop::Fault> ControlLoop::fault() const {
+    const std::scoped_lock lock(mutex_);
+    return fault_;
+}
+
+void ControlLoop::setFault(std::optional<Fault> fault) {
+    const std::scoped_lock lock(mutex_);
+    fault_ = std::move(fault);
+}
+
+}  // namespace nightjar::control

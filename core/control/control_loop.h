@@ -1,0 +1,35 @@
+#pragma once
+#include "core/control/options.h"
+#include "core/control/project_lock.h"
+
+#include <mutex>
+#include <optional>
+#include <thread>
+
+namespace nightjar::control {
+
+/// A running controller: the thin loop that feeds the state machine, commits what it decides, and then carries it out.
+/// It works on threads of its own, and is reached only through the store. Its end leaves the jobs running.
+class ControlLoop {
+public:
+    ControlLoop(ProjectLock lock, ControlOptions options);
+
+    struct Fault {
+        Problem problem;
+        bool isFatal = false;  ///< Otherwise no new work starts until the store can be written again.
+    };
+    /// What is wrong with the store, which therefore cannot say so itself.
+    [[nodiscard]] std::optional<Fault> fault() const;
+
+private:
+    class Turns;
+    void setFault(std::optional<Fault> fault);
+
+    ProjectLock lock_;
+    ControlOptions options_;
+    mutable std::mutex mutex_;
+    std::optional<Fault> fault_;
+    std::jthread thread_;
+};
+
+}  // namespace nightjar::control

@@ -1,0 +1,177 @@
+#include "core/control/controller.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace nightjar::control {
+namespace {
+
+constexpr Duration kTick = std::chrono::seconds(1);
+constexpr Duration kBacklogInterval{500};
+/// An end that is heard this much later than the host's own clock says took place while nobody listened.
+constexpr Duration kLateNews = std::chrono::seconds(3);
+
+void applyEnding(Attempt& attempt, const hosts::Ended& ended, Instant now) {
+    const bool isLate = ended.length && now - attempt.started > *ended.length + kLateNews;
+    attempt.ended = isLate ? attempt.started + *ended.length : now;
+    attempt.exit = ended.exit;
+    attempt.state = JobState::Failed;
+    attempt.message.clear();
+    switch (ended.ending) {
+        case hosts::Ending::Exited:
+            if (ended.exit == 0) attempt.state = JobState::Succeeded;
+            break;
+        case hosts::Ending::Matched:
+            attempt.message = "its output matches fail_on_output";
+            break;
+        case hosts::Ending::Timeout:
+            attempt.stop = attempt.stop == StopReason::None ? StopReason::Timeout : attempt.stop;
+            attempt.message = "it ran past its timeout";
+            break;
+        case hosts::Ending::Cancel:
+            attempt.state = JobState::Cancelled;
+            break;
+        case hosts::Ending::Lost:
+            attempt.state = JobState::Lost;
+            attempt.message = "it is gone from its host without a result";
+            break;
+    }
+}
+
+bool isOutOfReach(HostCondition condition) {
+    return condition == HostCondition::Away || condition == HostCondition::Refused;
+}
+
+}  // namespace
+
+Controller::Controller(Recovered recovered, Dispatch dispatch, Instant now)
+    : dispatch_(dispatch), folderHosts_(std::move(recovered.liveHosts)) {
+    shared_.accepted = std::move(recovered.accepted);
+    shared_.priorities = std::move(recovered.priorities);
+    shared_.nextAttempt = recovered.nextAttempt;
+    for (const Attempt& attempt : recovered.live) shared_.fleet.live()[attempt.id] = attempt;
+    for (StoredNight& night : recovered.nights) nights_.emplace_back(std::move(night), shared_);
+    chooseHosts(now);
+    backlog_.ready = -1;  // The store's last sample may be from the middle of a night.
+}
+
+Night* Controller::find(BusinessDate date) {
+    const auto found = std::ranges::find(nights_, date, [](const Night& night) { return night.run().date; });
+    return found == nights_.end() ? nullptr : &*found;
+}
+
+bool Controller::holds(BusinessDate date) const {
+    return std::ranges::any_of(nights_, [date](const Night& night) { return night.run().date == date; });
+}
+
+void Controller::useHosts(std::vector<HostSettings> hosts, Instant now) {
+    folderHosts_ = std::move(hosts);
+    chooseHosts(now);
+}
+
+void Controller::chooseHosts(Instant now) {
+    std::vector<HostSettings> wanted;
+    for (const Night& night : nights_) {
+        if (night.isRunning()) std::ranges::copy(night.pin().revision->settings.hosts, std::back_inserter(wanted));
+    }
+    std::ranges::copy(folderHosts_, std::back_inserter(wanted));
+    shared_.fleet.use(wanted, now, shared_.decisions);
+    for (const HostSettings& host : wanted) {
+        for (Night& night : nights_) night.hostChanged(host.name, false);
+    }
+}
+
+void Controller::handle(const std::string& host, const hosts::HostEvent& event, Instant now) {
+    Fleet& fleet = shared_.fleet;
+    const HostCondition before = fleet.condition(host);
+    if (const auto* ended = std::get_if<hosts::Ended>(&event)) {
+        attemptEnded(*ended, now);
+    } else if (const auto* sampled = std::get_if<hosts::Sampled>(&event)) {
+        fleet.sampled(host, sampled->sample, now, shared_.decisions);
+    } else if (const auto* why = std::get_if<hosts::Unreachable>(&event)) {
+        fleet.unreachable(host, *why, now, shared_.decisions);
+    } else if (std::holds_alternative<hosts::Reached>(event)) {
+        fleet.reached(host, now, shared_.decisions);
+    } else if (const auto* survived = std::get_if<hosts::Survived>(&event)) {
+        if (const auto found = fleet.live().find(survived->attempt); found != fleet.live().end()) {
+            shared_.decisions.alerts.push_back(
+                fmt::format("{} on {} has processes that outlived KILL. It counts as running until they are gone.",
+                            found->second.job, host));
+        }
+    }
+    if (fleet.condition(host) != before) hostChanged(host, before);
+}
+
+void Controller::hostChanged(const std::string& host, HostCondition before) {
+    const bool isAway = isOutOfReach(shared_.fleet.condition(host));
+    for (Night& night : nights_) night.hostChanged(host, isAway != isOutOfReach(before));
+    const JobState state = isAway ? JobState::Unknown : JobState::Running;
+    for (auto& [id, attempt] : shared_.fleet.live()) {
+        if (attempt.host != host || std::exchange(attempt.state, state) == state) continue;
+        shared_.decisions.attempts.push_back(attempt);
+        for (Night& night : nights_) night.attemptChanged(attempt);
+    }
+}
+
+void Controller::attemptEnded(const hosts::Ended& ended, Instant now) {
+    const auto found = shared_.fleet.live().extract(ended.attempt);
+    if (!found) return;
+    Attempt& attempt = found.mapped();
+    applyEnding(attempt, ended, now);
+    shared_.decisions.attempts.push_back(attempt);
+    for (Night& night : nights_) night.attemptEnded(attempt, now);
+}
+
+void Controller::handle(const Planned& answer, Instant now) {
+    if (Night* night = find(answer.date)) night->planned(answer, now);
+}
+
+void Controller::startWhatFits(Night& night, Instant now) {
+    while (const auto attempt = night.place(now)) {
+        shared_.fleet.live()[attempt->id] = *attempt;
+        shared_.decisions.attempts.push_back(*attempt);
+        shared_.decisions.starts.push_back({*attempt, night.pin().revision});
+        for (Night& other : nights_) {
+            if (&other != &night) other.attemptStarted(*attempt);
+        }
+    }
+}
+
+Decisions Controller::decide(Instant now) {
+    bool anotherRuns = false;
+    bool oneHasEnded = false;
+    for (Night& night : nights_) {
+        night.release(now);
+        const bool hasItsTurn = !anotherRuns || night.pin().revision->settings.schedule.overlap;
+        if (night.isRunning() && hasItsTurn) {
+            if (dispatch_ == Dispatch::On) startWhatFits(night, now);
+            if (dispatch_ == Dispatch::On || night.readyCount() == 0) night.conclude(now);
+            oneHasEnded |= !night.isRunning();
+        }
+        anotherRuns |= night.isRunning();
+        night.flush();
+    }
+    nights_.remove_if([this](const Night& night) {
+        const auto isOfNight = [&](const auto& entry) { return entry.second.date == night.run().date; };
+        return !night.isRunning() && std::ranges::none_of(shared_.fleet.live(), isOfNight);
+    });
+    if (oneHasEnded) chooseHosts(now);
+    sampleBacklog(now, oneHasEnded);
+    return std::exchange(shared_.decisions, {});
+}
+
+void Controller::sampleBacklog(Instant now, bool isFinal) {
+    BacklogSample sample{.at = now, .running = static_cast<int>(shared_.fleet.live().size())};
+    for (const Night& night : nights_) sample.ready += night.isRunning() ? night.readyCount() : 0;
+    if (sample.ready == backlog_.ready && sample.running == backlog_.running) return;
+    if (isFinal || now - backlog_.at >= kBacklogInterval) shared_.decisions.backlog = backlog_ = sample;
+}
+
+Instant Controller::wakeAt(Instant now) const {
+    Instant soonest = now + kTick;
+    for (const Night& night : nights_) soonest = std::min(soonest, night.wakeAt().value_or(soonest));
+    return soonest;
+}
+
+}  // namespace nightjar::control

@@ -1,0 +1,80 @@
+#pragma once
+#include "core/control/night.h"
+#include "core/hosts/host_event.h"
+#include "core/model/request.h"
+
+#include <list>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace nightjar::control {
+
+/// What a new controller finds in the store.
+struct Recovered {
+    std::vector<StoredNight> nights;  ///< The unfinished ones, in the order of their starts.
+    std::vector<Attempt> live;
+    std::vector<HostSettings> liveHosts;  ///< As each live attempt's own revision has them.
+    std::set<std::string> accepted;
+    std::map<BusinessDate, Priorities> priorities;
+    AttemptId nextAttempt{1};
+};
+
+/// A request, with all that has to be read for it.
+struct Requested {
+    std::optional<RequestId> id;  ///< None if it comes from the schedule.
+    Request request;
+    std::optional<Pin> newest;          ///< The newest valid revision, for the kinds that need it.
+    std::string projectError;           ///< Set if the folder is broken, so that `newest` is an older one.
+    std::optional<StoredNight> stored;  ///< If the date has run, and the controller does not hold it.
+};
+
+enum class Dispatch { On, Off };
+
+/// The state machine of a project's runs. It does no I/O and reads no clock: it is told what has happened, and
+/// `decide` returns what to record and to do. So a simulation can crash it at any step.
+class Controller {
+public:
+    Controller(Recovered recovered, Dispatch dispatch, Instant now);
+    Controller(const Controller&) = delete;
+    Controller& operator=(const Controller&) = delete;
+
+    void handle(Requested requested, Instant now);
+    void handle(const std::string& host, const hosts::HostEvent& event, Instant now);
+    void handle(const Planned& answer, Instant now);
+    /// The hosts of the folder as it is now. A running date keeps those of its own revision.
+    void useHosts(std::vector<HostSettings> hosts, Instant now);
+
+    /// Call it after all that has happened has been handled: a job's successors then compete for its slot.
+    [[nodiscard]] Decisions decide(Instant now);
+    /// When to call `decide` at the latest.
+    [[nodiscard]] Instant wakeAt(Instant now) const;
+    [[nodiscard]] bool holds(BusinessDate date) const;
+
+private:
+    using Refusal = std::string;
+
+    [[nodiscard]] Night* find(BusinessDate date);
+    [[nodiscard]] Refusal carryOut(Requested& requested, Instant now);
+    [[nodiscard]] Refusal startRun(Night* night, Requested& requested, Instant now);
+    [[nodiscard]] Refusal rerun(Night& night, Requested& requested, Instant now);
+    [[nodiscard]] Refusal accept(Night* night, Requested& requested, Instant now);
+    [[nodiscard]] Refusal setPriority(Night* night, const Requested& requested);
+    [[nodiscard]] Refusal cancel(Night& night, JobId job);
+    void open(Night& night, std::span<const JobId> again, const Requested& requested, Instant now);
+
+    void hostChanged(const std::string& host, HostCondition before);
+    void attemptEnded(const hosts::Ended& ended, Instant now);
+    void chooseHosts(Instant now);
+    void startWhatFits(Night& night, Instant now);
+    void sampleBacklog(Instant now, bool isFinal);
+
+    Dispatch dispatch_;
+    Surroundings shared_;
+    std::list<Night> nights_;  ///< In the order in which they get their turn.
+    std::vector<HostSettings> folderHosts_;
+    BacklogSample backlog_;
+};
+
+}  // namespace nightjar::control

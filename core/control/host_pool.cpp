@@ -1,0 +1,101 @@
+#include "core/control/host_pool.h"
+
+#include "core/control/fleet.h"
+#include "core/store/logs.h"
+#include "core/store/revisions.h"
+#include "core/store/runs.h"
+
+#include <algorithm>
+#include <thread>
+
+namespace nightjar::control {
+
+HostPool::HostPool(std::filesystem::path project, store::Store& store, Epoch epoch,
+                   std::function<void(HostNews)> report)
+    : project_(std::move(project)), store_(store), epoch_(epoch), report_(std::move(report)) {}
+
+HostPool::~HostPool() {
+    // Each takes a moment to say goodbye, so they all do it at once.
+    std::vector<std::jthread> leaving;
+    for (auto& entry : connected_) leaving.emplace_back([&host = entry.second.host] { host.reset(); });
+}
+
+Result<> HostPool::connect(const std::vector<HostSettings>& wanted) {
+    std::erase_if(connected_, [&](const auto& entry) {
+        const auto found = std::ranges::find(wanted, entry.first, &HostSettings::name);
+        return found == wanted.end() || !sameConnection(*found, entry.second.settings);
+    });
+    for (const HostSettings& settings : wanted) {
+        if (connected_.contains(settings.name)) continue;
+        if (auto connected = connectOne(settings); !connected) return connected;
+    }
+    return {};
+}
+
+Result<> HostPool::connectOne(const HostSettings& settings) {
+    std::vector<hosts::Inheritance> inherited;
+    const auto read = store_.read([&](store::Transaction& transaction) {
+        std::map<RevisionId, RevisionPtr> revisions;
+        for (const Attempt& attempt : store::uncollectedAttempts(transaction)) {
+            if (attempt.host != settings.name) continue;
+            auto& inheritance = inherited.emplace_back();
+            inheritance = {.attempt = attempt.id,
+                           .cancelled = attempt.stop == StopReason::Cancel,
+                           .logPosition = store::logEnd(transaction, attempt.id)};
+            if (!isLive(attempt.state)) continue;
+            RevisionPtr& revision = revisions[attempt.revision];
+            if (!revision) revision = store::loadRevision(transaction, attempt.revision);
+            if (revision) inheritance.launch = launchOf(attempt, *revision);
+        }
+    });
+    if (!read) return read;
+    const int connection = ++connections_;
+    const auto report = [this, name = settings.name, connection](hosts::HostEvent event) {
+        report_({name, connection, std::move(event)});
+    };
+    connected_[settings.name] = {settings, connection,
+                                 hosts::connectHost(settings, {project_, store_.id(), epoch_, report}, inherited)};
+    return {};
+}
+
+hosts::Launch HostPool::launchOf(const Attempt& attempt, const Revision& revision) {
+    constexpr std::size_t kCopiesKept = 4;
+    const std::pair key(attempt.revision, attempt.date);
+    if (!copies_.contains(key)) {
+        if (copies_.size() >= kCopiesKept) copies_.clear();
+        copies_[key] = hosts::makeCopy(revision, attempt.date);
+    }
+    const Job& job = revision.graph.job(revision.graph.find(attempt.job).value());
+    hosts::Launch launch{.attempt = attempt.id,
+                         .copy = copies_[key],
+                         .job = job.name,
+                         .command = job.command,
+                         .file = job.runFile,
+                         .environment = revision.settings.vars,
+                         .timeout = job.settings.timeout,
+                         .failOnOutput = job.settings.failOnOutput};
+    for (const std::string& argument : job.settings.args) {
+        launch.arguments.push_back(hosts::substitute(argument, revision.settings.vars, attempt.date));
+    }
+    launch.environment["NIGHTJAR_DATE"] = attempt.date.toString();
+    launch.environment["NIGHTJAR_JOB"] = job.name;
+    launch.environment["NIGHTJAR_ATTEMPT"] = std::to_string(attempt.number);
+    launch.environment["NIGHTJAR_HOST"] = attempt.host;
+    return launch;
+}
+
+void HostPool::launch(const Start& start) {
+    if (hosts::Host* host = find(start.attempt.host)) host->launch(launchOf(start.attempt, *start.revision));
+}
+
+hosts::Host* HostPool::find(const std::string& name) const {
+    const auto found = connected_.find(name);
+    return found == connected_.end() ? nullptr : found->second.host.get();
+}
+
+bool HostPool::isCurrent(const HostNews& news) const {
+    const auto found = connected_.find(news.host);
+    return found != connected_.end() && found->second.connection == news.connection;
+}
+
+}  // namespace nightjar::control

@@ -1,0 +1,51 @@
+#pragma once
+#include "core/control/decisions.h"
+#include "core/hosts/host.h"
+#include "core/store/store.h"
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace nightjar::control {
+
+struct HostNews {
+    std::string host;
+    int connection = 0;  ///< Tells a host from the one of the same name that it has replaced.
+    hosts::HostEvent event;
+};
+
+/// The connected hosts, by name. It turns the controller's decisions into calls on them.
+class HostPool {
+public:
+    HostPool(std::filesystem::path project, store::Store& store, Epoch epoch, std::function<void(HostNews)> report);
+    ~HostPool();
+
+    /// Connects those that are new or changed, each with the attempts that the store has on it, and drops the rest.
+    [[nodiscard]] Result<> connect(const std::vector<HostSettings>& wanted);
+    void launch(const Start& start);
+    [[nodiscard]] hosts::Host* find(const std::string& name) const;
+    [[nodiscard]] bool isCurrent(const HostNews& news) const;
+
+private:
+    struct Connected {
+        HostSettings settings;
+        int connection = 0;
+        std::unique_ptr<hosts::Host> host;
+    };
+
+    [[nodiscard]] Result<> connectOne(const HostSettings& settings);
+    [[nodiscard]] hosts::Launch launchOf(const Attempt& attempt, const Revision& revision);
+
+    std::filesystem::path project_;
+    store::Store& store_;
+    Epoch epoch_;
+    std::function<void(HostNews)> report_;
+    int connections_ = 0;
+    std::map<std::pair<RevisionId, BusinessDate>, std::shared_ptr<const hosts::Copy>> copies_;
+    std::map<std::string, Connected> connected_;
+};
+
+}  // namespace nightjar::control

@@ -1,0 +1,150 @@
+#include "core/control/intake.h"
+
+#include "core/store/revisions.h"
+#include "core/store/runs.h"
+
+#include <QSysInfo>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace nightjar::control {
+namespace {
+
+/// Whoever made a request that long before any controller came has given up on it.
+constexpr Duration kRequestLifetime = std::chrono::minutes(1);
+/// A broken script should be heard of before the night, and a good one be in the store to fall back on.
+constexpr Duration kFolderInterval = std::chrono::minutes(5);
+
+std::string firstError(const Result<RevisionPtr>& loaded) {
+    if (!loaded) return describe(loaded.error());
+    const auto& problems = (*loaded)->problems;
+    const auto error = std::ranges::find(problems, Severity::Error, &Problem::severity);
+    return error == problems.end() ? "" : describe(*error);
+}
+
+bool readsTheFolder(RequestKind kind) {
+    return kind != RequestKind::Cancel && kind != RequestKind::Reconnect;
+}
+
+}  // namespace
+
+Intake::Intake(const ControlOptions& options, store::Store& store, Instant now)
+    : options_(options), store_(store), began_(now), scheduleChecked_(now) {
+    position_ = store_.read(store::loadSchedulePosition).value_or(position_);
+    if (options_.schedule == ScheduleMode::CatchUp) scheduleChecked_ = position_.handledUntil.value_or(now);
+}
+
+std::optional<Arrival> Intake::poll(Instant now) {
+    std::error_code missing;
+    const auto written = std::filesystem::last_write_time(options_.project / "nightjar.toml", missing);
+    const bool isStale = !folderRead_ || (schedule_ && now - *folderRead_ > kFolderInterval);
+    if (std::exchange(settingsWritten_, written) != written || isStale) readFolder(now);
+    if (options_.schedule != ScheduleMode::Off) followSchedule(now);
+    if (store_.changedElsewhere()) takeRequests(now);
+    return std::exchange(arrival_, std::nullopt);
+}
+
+void Intake::readFolder(Instant now) {
+    folderRead_ = now;
+    const auto loaded = options_.loader->load();
+    const std::string error = firstError(loaded);
+    const RevisionPtr before = newest_;
+    if (error.empty() && *loaded != newest_) {
+        newest_ = *loaded;
+        newestId_.reset();
+    } else if (!newest_) {
+        std::ignore = store_.read([this](store::Transaction& transaction) {
+            newestId_ = store::lastGoodRevision(transaction);
+            if (newestId_) newest_ = store::loadRevision(transaction, *newestId_);
+        });
+    }
+    if (newest_ != before) {
+        arrival().folderHosts = newest_->settings.hosts;
+        if (options_.schedule != ScheduleMode::Off) {
+            schedule_ = Schedule::of(newest_->settings, QSysInfo::machineHostName().toStdString());
+            position_.nextStart = schedule_ ? schedule_->nextStart(scheduleChecked_) : std::nullopt;
+            position_.handledUntil = schedule_ ? std::optional(scheduleChecked_) : std::nullopt;
+            arrival().schedule = position_;
+        }
+    }
+    if (std::exchange(projectError_, error) != error && !error.empty() && schedule_) {
+        arrival().alerts.push_back("The project has an error, so the schedule keeps its last good revision: " + error);
+    }
+    if (schedule_) std::ignore = saveNewest(now);
+}
+
+Result<RevisionId> Intake::saveNewest(Instant now) {
+    if (newestId_) return *newestId_;
+    return store_
+        .write([&](store::Transaction& transaction) { return store::saveRevision(transaction, *newest_, now); })
+        .map([this](RevisionId id) { return newestId_.emplace(id); });
+}
+
+Requested Intake::prepare(const Request& request, Instant now) {
+    Requested requested{.request = request};
+    if (!readsTheFolder(request.kind)) return requested;
+    readFolder(now);
+    requested.projectError = projectError_;
+    if (!newest_) return requested;
+    const auto pin = saveNewest(now).and_then([&](RevisionId id) {
+        return store_.read([&](store::Transaction& transaction) {
+            // Deadlines count from the start of a run that is under way, else from now.
+            const auto run = store::loadRun(transaction, request.date);
+            const Instant origin = run && run->state == RunState::Running ? run->started : now;
+            return Pin{id, newest_, options_.loadWorkload(*newest_, transaction, request.date, origin), origin};
+        });
+    });
+    if (pin) {
+        requested.newest = *pin;
+    } else {
+        requested.projectError = describe(pin.error());
+    }
+    return requested;
+}
+
+void Intake::takeRequests(Instant now) {
+    const auto open =
+        store_.read([this](store::Transaction& transaction) { return store::openRequests(transaction, lastRequest_); });
+    if (!open) return;
+    for (const store::OpenRequest& each : *open) {
+        lastRequest_ = each.id;
+        if (began_ - each.made > kRequestLifetime) {
+            arrival().dropped.push_back({each.id, "no controller took it in time"});
+            continue;
+        }
+        Requested requested = prepare(each.request, now);
+        requested.id = each.id;
+        arrival().requests.push_back(std::move(requested));
+    }
+}
+
+void Intake::followSchedule(Instant now) {
+    const Instant since = std::exchange(scheduleChecked_, std::max(now, scheduleChecked_));
+    if (!schedule_ || !position_.nextStart || *position_.nextStart > now) return;
+    auto dates = schedule_->datesDue(since, now);
+    arrival().schedule = position_ = {now, schedule_->nextStart(now)};
+    if (dates.empty()) return;
+
+    const BusinessDate date = dates.back();
+    dates.pop_back();
+    std::vector<std::string> missed;
+    std::ignore = store_.read([&](store::Transaction& transaction) {
+        for (const BusinessDate each : dates) {
+            if (!store::loadRun(transaction, each)) missed.push_back(each.toString());
+        }
+    });
+    if (!missed.empty()) {
+        arrival().alerts.push_back(
+            fmt::format("No controller was there to start {}. Run each that you need with `nightjar run --date`.",
+                        fmt::join(missed, ", ")));
+    }
+    if (options_.beforeScheduledRun) {
+        std::ranges::move(options_.beforeScheduledRun(*newest_, store_, date), std::back_inserter(arrival().alerts));
+    }
+    Requested requested = prepare({.kind = RequestKind::Run, .date = date}, currentInstant());
+    arrival().requests.push_back(std::move(requested));
+}
+
+}  // namespace nightjar::control

@@ -1,0 +1,56 @@
+#pragma once
+#include "core/control/options.h"
+#include "core/control/schedule.h"
+#include "core/store/controller_records.h"
+#include "core/store/requests.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace nightjar::control {
+
+/// What has come in from outside. It is handled and recorded as one, so a crash cannot lose or repeat a night.
+struct Arrival {
+    std::optional<std::vector<HostSettings>> folderHosts;
+    std::vector<Requested> requests;
+    std::vector<Answer> dropped;
+    std::vector<std::string> alerts;
+    std::optional<store::SchedulePosition> schedule;
+};
+
+/// Watches the store's requests, the folder and the schedule. Scanning a folder or a query log takes its time, so this
+/// has a thread and a connection of its own, and holds up no dispatch.
+class Intake {
+public:
+    Intake(const ControlOptions& options, store::Store& store, Instant now);
+
+    /// None if nothing has come.
+    [[nodiscard]] std::optional<Arrival> poll(Instant now);
+
+private:
+    void readFolder(Instant now);
+    void takeRequests(Instant now);
+    void followSchedule(Instant now);
+    [[nodiscard]] Result<RevisionId> saveNewest(Instant now);
+    [[nodiscard]] Requested prepare(const Request& request, Instant now);
+    [[nodiscard]] Arrival& arrival() { return arrival_ ? *arrival_ : arrival_.emplace(); }
+
+    const ControlOptions& options_;
+    store::Store& store_;
+    Instant began_;
+    std::optional<Arrival> arrival_;
+
+    RevisionPtr newest_;  ///< The newest valid revision.
+    std::optional<RevisionId> newestId_;
+    std::string projectError_;
+    std::optional<Instant> folderRead_;
+    std::filesystem::file_time_type settingsWritten_;
+
+    RequestId lastRequest_;
+    std::optional<Schedule> schedule_;
+    store::SchedulePosition position_;
+    Instant scheduleChecked_;
+};
+
+}  // namespace nightjar::control

@@ -1,0 +1,44 @@
+#include "core/control/recovery.h"
+
+#include "core/store/revisions.h"
+#include "core/store/runs.h"
+
+namespace nightjar::control {
+
+std::optional<StoredNight> loadNight(store::Transaction& transaction, const ControlOptions& options, BusinessDate date,
+                                     const std::optional<Pin>& known) {
+    auto run = store::loadRun(transaction, date);
+    if (!run) return std::nullopt;
+    if (known && known->id == run->revision) return StoredNight{*run, *known, store::loadTasks(transaction, date)};
+    const RevisionPtr revision = store::loadRevision(transaction, run->revision);
+    if (!revision) return std::nullopt;
+    Pin pin{run->revision, revision, options.loadWorkload(*revision, transaction, date, run->started), run->started};
+    return StoredNight{*run, std::move(pin), store::loadTasks(transaction, date)};
+}
+
+Recovered recover(store::Transaction& transaction, const ControlOptions& options, Instant now) {
+    Recovered recovered{.accepted = store::acceptedJobs(transaction), .priorities = store::loadPriorities(transaction)};
+    // An id names its attempt in the spools too. Ids follow the clock, so a restored backup gives none out again.
+    const AttemptId last = store::lastAttemptId(transaction).value_or(AttemptId());
+    recovered.nextAttempt = AttemptId(std::max(last.value + 1, now.time_since_epoch().count()));
+
+    std::map<RevisionId, RevisionPtr> revisions;
+    for (const BusinessDate date : store::unfinishedDates(transaction)) {
+        auto night = loadNight(transaction, options, date);
+        if (!night) continue;
+        revisions[night->pin.id] = night->pin.revision;
+        recovered.nights.push_back(std::move(*night));
+    }
+    for (const Attempt& attempt : store::uncollectedAttempts(transaction)) {
+        if (!isLive(attempt.state)) continue;
+        recovered.live.push_back(attempt);
+        RevisionPtr& revision = revisions[attempt.revision];
+        if (!revision) revision = store::loadRevision(transaction, attempt.revision);
+        if (const auto host = revision ? hostIdOf(*revision, attempt.host) : std::nullopt) {
+            recovered.liveHosts.push_back(revision->settings.hosts[host->index()]);
+        }
+    }
+    return recovered;
+}
+
+}  // namespace nightjar::control

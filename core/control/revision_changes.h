@@ -1,0 +1,19 @@
+#pragma once
+#include "core/model/revision.h"
+
+#include <set>
+#include <span>
+#include <string>
+
+namespace nightjar::control {
+
+/// A sentence that names the jobs that were added, removed or changed.
+[[nodiscard]] std::string describeChanges(const Revision& before, const Revision& after);
+
+/// Whether the schedule may run the job. One that only nightjar.toml defines was put there on purpose.
+[[nodiscard]] bool isAccepted(const Job& job, const std::set<std::string>& accepted);
+
+/// "a, b, c and 4 more".
+[[nodiscard]] std::string someOf(std::span<const std::string> names);
+
+}  // namespace nightjar::control

@@ -1,0 +1,66 @@
+#pragma once
+#include "core/model/revision.h"
+#include "core/model/run.h"
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace nightjar::control {
+
+/// The tasks of one date, and what the edges make of their states. A job's latest attempt decides: a task is
+/// unblocked once all upstream of it have succeeded or take no part, and blocked while any of them has failed.
+class TaskBoard {
+public:
+    TaskBoard(BusinessDate date, RevisionPtr revision, std::vector<Task> stored);
+
+    /// Carries the states over to another revision's jobs. Those that are new to the date come as skipped.
+    void adopt(RevisionPtr revision);
+    /// Makes the jobs wait for a new attempt, with their retries renewed, and brings in what they need.
+    void reset(std::span<const JobId> jobs);
+
+    /// What running a date in that state resets: all that took no part and, once it has ended, its failures.
+    [[nodiscard]] std::vector<JobId> jobsForRun(RunState state) const;
+
+    /// For a task that starts, ends or waits for a retry. The job may have left the graph since it started.
+    void setState(const std::string& job, JobState state);
+    /// For the fields other than the state.
+    [[nodiscard]] Task& edit(const std::string& job);
+
+    [[nodiscard]] const Graph& graph() const { return revision_->graph; }
+    [[nodiscard]] const Task& task(JobId id) const { return *entries_[id.index()].task; }
+    /// Whether it waits, and for no other job.
+    [[nodiscard]] bool isUnblocked(JobId id) const;
+    [[nodiscard]] bool allSucceeded() const { return unsettled_ == 0; }
+
+    /// The tasks that have changed, for the store.
+    [[nodiscard]] std::vector<Task> takeEdits();
+    /// The jobs whose state or readiness may have changed, for the dispatcher.
+    [[nodiscard]] std::vector<JobId> takeTouched() { return std::exchange(touched_, {}); }
+
+private:
+    struct Entry {
+        Task* task = nullptr;
+        int unsettledParents = 0;
+        bool settled = false;  ///< It and all upstream have succeeded or take no part.
+        bool behindFailure = false;
+    };
+
+    void link();
+    void applyRetirement();
+    void recount();
+    void settleFrom(JobId id);
+    void blockBehind(JobId id);
+    void assign(JobId id, JobState state);
+
+    BusinessDate date_;
+    RevisionPtr revision_;
+    std::map<std::string, Task> tasks_;  ///< It keeps jobs that have left the graph, in case they come back.
+    std::vector<Entry> entries_;
+    std::size_t unsettled_ = 0;
+    std::vector<const Task*> edited_;
+    std::vector<JobId> touched_;
+};
+
+}  // namespace nightjar::control
