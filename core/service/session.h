@@ -71,6 +71,8 @@ Q_SIGNALS:
     void failed(const QString& message);
 
 private:
+    void takeProject(const RevisionPtr& revision);
+    void showDate(BusinessDate date);
     void runWithStore(std::function<void(const Result<store::Store*>&)> work);
 
     struct Parts;

@@ -1,4 +1,5 @@
 #pragma once
+#include "core/model/alert.h"
 #include "core/model/host_load.h"
 #include "core/model/revision.h"
 #include "core/model/run.h"
@@ -17,14 +18,20 @@ struct JobStatus {
     std::vector<Attempt> attempts;  ///< Oldest first.
     std::optional<Forecast> forecast;
     std::optional<int> priority;  ///< An override for this date only.
+
+    friend bool operator==(const JobStatus&, const JobStatus&) = default;
 };
 
 /// A business date as the store has it. One that never ran lists no jobs.
 struct NightStatus {
     BusinessDate date;
     Run run;
-    RevisionPtr revision;         ///< The one that the run pins; null if there is no run.
-    std::vector<JobStatus> jobs;  ///< Sorted by name.
+    RevisionPtr revision;          ///< The one that the run pins; null if there is no run.
+    std::vector<JobStatus> jobs;   ///< Sorted by name.
+    Priorities priorities;         ///< The overrides for this date, also before it has a run.
+    std::int64_t logProgress = 0;  ///< It changes whenever a log grows.
+
+    friend bool operator==(const NightStatus&, const NightStatus&) = default;
 
     [[nodiscard]] const JobStatus* find(std::string_view name) const;
     [[nodiscard]] std::size_t count(JobState state) const;
@@ -44,16 +51,13 @@ struct LoadReport {
 
 enum class ControllerPlace { Nowhere, Here, Elsewhere };
 
-struct Alert {
-    Instant raised;
-    std::string message;
-};
-
 struct ControllerReport {
     ControllerPlace place = ControllerPlace::Nowhere;
     std::string fault;  ///< Why this program cannot be the controller, such as a folder that is not writable.
     std::optional<Instant> nextStart;
     std::vector<Alert> alerts;  ///< The newest few, newest first.
+
+    friend bool operator==(const ControllerReport&, const ControllerReport&) = default;
 };
 
 /// What a Run request would start.

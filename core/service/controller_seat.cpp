@@ -1,0 +1,42 @@
+#include "core/service/controller_seat.h"
+
+#include "core/service/plan_workload.h"
+#include "core/store/requests.h"
+
+namespace nightjar::service {
+
+ControllerSeat::ControllerSeat(std::filesystem::path project, std::shared_ptr<project::ProjectLoader> loader,
+                               control::ScheduleMode schedule, control::Dispatch dispatch)
+    : options_{std::filesystem::absolute(project), std::move(loader), schedule, dispatch} {
+    options_.loadWorkload = [](const Revision& revision, store::Transaction& transaction, BusinessDate, Instant start) {
+        return loadWorkload(revision, transaction, {}, {}, start);
+    };
+}
+
+Result<> ControllerSeat::tryTake() {
+    if (loop_) {
+        const auto fault = loop_->fault();
+        if (!fault || !fault->isFatal) return {};
+        loop_.reset();
+        return tl::unexpected(fault->problem);
+    }
+    return control::ProjectLock::tryTake(options_.project).map([this](std::optional<control::ProjectLock> lock) {
+        if (lock) loop_ = std::make_unique<control::ControlLoop>(std::move(*lock), options_);
+    });
+}
+
+std::optional<Problem> ControllerSeat::hindrance() const {
+    auto fault = loop_ ? loop_->fault() : std::nullopt;
+    if (!fault) return std::nullopt;
+    fault->problem.message += "; nothing new starts until the store can be written again";
+    return fault->problem;
+}
+
+Result<RequestId> submitRequest(store::Store& store, const Request& request) {
+    const std::string requester = qEnvironmentVariable("USER", qEnvironmentVariable("LOGNAME")).toStdString();
+    return store.write([&](store::Transaction& transaction) {
+        return store::addRequest(transaction, request, requester, currentInstant());
+    });
+}
+
+}  // namespace nightjar::service

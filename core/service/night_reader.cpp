@@ -1,0 +1,105 @@
+#include "core/service/night_reader.h"
+
+#include "core/control/revision_changes.h"
+#include "core/control/task_board.h"
+#include "core/store/logs.h"
+#include "core/store/revisions.h"
+#include "core/store/runs.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace nightjar::service {
+namespace {
+
+/// Gives every job that has not run its reason. Parents come first, so that a failure's name is passed down.
+void explainWaiting(NightStatus& night, const std::string& slotNote) {
+    const Graph& graph = night.revision->graph;
+    std::vector<const JobStatus*> culprits(graph.size());
+    std::vector<bool> isAhead(graph.size());
+    for (const JobId id : graph.topologicalOrder()) {
+        JobStatus& job = night.jobs[id.index()];
+        const JobStatus*& culprit = culprits[id.index()];
+        std::vector<std::string> awaited;
+        for (const JobId parent : graph.parents(id)) {
+            if (!culprit) culprit = culprits[parent.index()];
+            if (isAhead[parent.index()]) awaited.push_back(graph.job(parent).name);
+        }
+        isAhead[id.index()] = !awaited.empty() || job.state == JobState::Waiting || isLive(job.state);
+        if (isFailure(job.state)) culprit = &job;
+
+        if (job.state == JobState::Blocked && culprit) {
+            const auto verb = culprit->state == JobState::Failed ? "has" : "is";
+            job.note = fmt::format("it needs {}, which {} {}", culprit->name, verb, nameOf(culprit->state));
+        } else if (job.state == JobState::Skipped) {
+            job.note = "it was added after this date ran; run the date again to include it";
+        } else if (job.state == JobState::Waiting && job.note.empty()) {
+            job.note = awaited.empty() ? slotNote : "it waits for " + control::someOf(awaited);
+        }
+    }
+}
+
+std::string noteOfReadyJobs(store::Transaction& transaction, const NightStatus& night) {
+    if (night.run.state != RunState::Running) return "no host could take it";
+    const bool hasItsTurn =
+        night.revision->settings.schedule.overlap || std::ranges::any_of(night.jobs, isLive, &JobStatus::state);
+    if (!hasItsTurn) {
+        for (const Attempt& attempt : store::uncollectedAttempts(transaction)) {
+            if (isLive(attempt.state)) return "it waits for the run of " + attempt.date.toString();
+        }
+    }
+    return "it waits for a free slot on a host that can take it";
+}
+
+}  // namespace
+
+NightStatus loadNightStatus(store::Transaction& transaction, BusinessDate date, const NightStatus* before) {
+    NightStatus night{.date = date,
+                      .run = store::loadRun(transaction, date).value_or(Run{.date = date}),
+                      .priorities = store::loadPriorities(transaction)[date]};
+    if (night.run.state == RunState::None) return night;
+    const bool isKnown = before && before->revision && before->run.revision == night.run.revision;
+    night.revision = isKnown ? before->revision : store::loadRevision(transaction, night.run.revision);
+    if (!night.revision) return night;
+
+    const Graph& graph = night.revision->graph;
+    for (const Job& job : graph.jobs()) night.jobs.push_back({.name = job.name});
+    const auto update = [&](const std::string& name, const auto& change) {
+        if (const auto id = graph.find(name)) change(night.jobs[id->index()]);
+    };
+    for (const Task& task : store::loadTasks(transaction, date)) {
+        update(task.job, [&](JobStatus& job) {
+            job.state = task.state;
+            job.note = task.note;
+            if (task.state == JobState::Waiting && task.notBefore > currentInstant()) job.note = "it waits for a retry";
+        });
+    }
+    for (const Attempt& attempt : store::attemptsOn(transaction, date)) {
+        update(attempt.job, [&](JobStatus& job) { job.attempts.push_back(attempt); });
+    }
+    for (const auto& entry : store::loadForecasts(transaction, date)) {
+        update(entry.first, [&](JobStatus& job) {
+            if (job.state == JobState::Waiting || isLive(job.state)) job.forecast = entry.second;
+        });
+    }
+    for (const auto& entry : night.priorities) {
+        update(entry.first, [&](JobStatus& job) { job.priority = entry.second; });
+    }
+    night.logProgress = store::logProgress(transaction, date);
+    explainWaiting(night, noteOfReadyJobs(transaction, night));
+    return night;
+}
+
+RunPreview previewRun(store::Transaction& transaction, const RevisionPtr& revision, BusinessDate date) {
+    const auto run = store::loadRun(transaction, date);
+    control::TaskBoard board(date, revision, store::loadTasks(transaction, date));
+    board.reset(board.jobsForRun(run ? run->state : RunState::None));
+    RunPreview preview{.isFirstRun = !store::lastAttemptId(transaction) && store::acceptedJobs(transaction).empty()};
+    for (const JobId id : revision->graph.topologicalOrder()) {
+        if (board.task(id).state == JobState::Waiting) preview.jobs.push_back(board.task(id).job);
+    }
+    return preview;
+}
+
+}  // namespace nightjar::service

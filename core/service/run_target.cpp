@@ -1,0 +1,90 @@
+#include "core/service/run_target.h"
+
+#include "core/control/project_lock.h"
+#include "core/project/project_clock.h"
+#include "core/service/night_reader.h"
+#include "core/store/logs.h"
+#include "core/store/runs.h"
+#include "core/store/store.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace nightjar::service {
+namespace {
+
+template <class Work>
+auto readStoreOf(const std::filesystem::path& folder, Work work) {
+    return store::Store::open(folder, store::WhenMissing::ActEmpty)
+        .and_then([&](const std::unique_ptr<store::Store>& store) { return store->read(work); });
+}
+
+}  // namespace
+
+Result<RunTarget> RunTarget::open(const std::filesystem::path& folder, project::LoadOptions options) {
+    auto loader = std::make_shared<project::ProjectLoader>(folder, options);
+    return loader->load().map(
+        [&](const RevisionPtr& revision) { return RunTarget{std::filesystem::canonical(folder), loader, revision}; });
+}
+
+std::vector<Problem> RunTarget::errors() const {
+    std::vector<Problem> errors = revision->problems;
+    std::erase_if(errors, [](const Problem& problem) { return problem.severity != Severity::Error; });
+    return errors;
+}
+
+Result<RunPreview> RunTarget::preview(BusinessDate date) const {
+    return readStoreOf(folder,
+                       [&](store::Transaction& transaction) { return previewRun(transaction, revision, date); });
+}
+
+Result<> RunTarget::acceptAll() const {
+    const auto store = store::Store::open(folder, store::WhenMissing::Create);
+    if (!store) return tl::unexpected(store.error());
+    return (*store)->write([this](store::Transaction& transaction) {
+        for (const Job& job : revision->graph.jobs()) store::acceptJob(transaction, job.name);
+    });
+}
+
+Result<NightStatus> readStatus(const std::filesystem::path& folder, std::optional<BusinessDate> date) {
+    project::ProjectLoader loader(folder);
+    if (!date) {
+        const auto revision = loader.load();
+        if (!revision) return tl::unexpected(revision.error());
+        date = project::ProjectClock((*revision)->settings).yesterday(currentInstant());
+    }
+    auto night =
+        readStoreOf(folder, [&](store::Transaction& transaction) { return loadNightStatus(transaction, *date); });
+    if (!night || night->run.state != RunState::None) return night;
+    return loader.load().map([&](const RevisionPtr& revision) {
+        for (const Job& job : revision->graph.jobs()) {
+            night->jobs.push_back({job.name, job.settings.retired ? JobState::Retired : JobState::Waiting});
+        }
+        return *night;
+    });
+}
+
+bool hasController(const std::filesystem::path& folder) {
+    return control::ProjectLock::isTaken(folder);
+}
+
+Result<AttemptLog> readLog(const std::filesystem::path& folder, std::optional<BusinessDate> date,
+                           const std::string& job, std::optional<long long> number) {
+    const auto night = readStatus(folder, date);
+    if (!night) return tl::unexpected(night.error());
+    const JobStatus* status = night->find(job);
+    if (!status) return failure(fmt::format("there is no job {}; `nightjar status` lists the jobs", job));
+    const auto& attempts = status->attempts;
+    const auto found =
+        std::ranges::find(attempts, number.value_or(attempts.empty() ? 0 : attempts.back().number), &Attempt::number);
+    if (found == attempts.end()) {
+        return failure(
+            fmt::format("{} has {} on {}", job, counted(attempts.size(), "attempt"), night->date.toString()));
+    }
+    return readStoreOf(folder, [&](store::Transaction& transaction) {
+        return AttemptLog{*found, store::loadLog(transaction, found->id)};
+    });
+}
+
+}  // namespace nightjar::service

@@ -1,0 +1,42 @@
+#pragma once
+#include "core/project/project_loader.h"
+#include "core/service/status.h"
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace nightjar::service {
+
+/// A folder that has been read in order to run it. The loader goes on to the controller, which so scans nothing twice.
+struct RunTarget {
+    std::filesystem::path folder;
+    std::shared_ptr<project::ProjectLoader> loader;
+    RevisionPtr revision;
+
+    [[nodiscard]] static Result<RunTarget> open(const std::filesystem::path& folder, project::LoadOptions options = {});
+
+    [[nodiscard]] std::vector<Problem> errors() const;
+    /// It stores nothing.
+    [[nodiscard]] Result<RunPreview> preview(BusinessDate date) const;
+    /// Lets the schedule run the jobs that the folder has now.
+    [[nodiscard]] Result<> acceptAll() const;
+};
+
+/// A date as the store has it; if it has never run, with the folder's jobs as waiting. None: yesterday.
+/// A run stays visible while its folder is broken.
+[[nodiscard]] Result<NightStatus> readStatus(const std::filesystem::path& folder, std::optional<BusinessDate> date);
+[[nodiscard]] bool hasController(const std::filesystem::path& folder);
+
+struct AttemptLog {
+    Attempt attempt;
+    std::string text;
+};
+
+/// Of the attempt `number` of a job on a date, or of its latest.
+[[nodiscard]] Result<AttemptLog> readLog(const std::filesystem::path& folder, std::optional<BusinessDate> date,
+                                         const std::string& job, std::optional<long long> number);
+
+}  // namespace nightjar::service

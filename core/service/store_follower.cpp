@@ -1,0 +1,154 @@
+#include "core/service/store_follower.h"
+
+#include "core/service/controller_seat.h"
+#include "core/service/night_reader.h"
+#include "core/store/controller_records.h"
+#include "core/store/host_records.h"
+#include "core/store/requests.h"
+#include "core/store/runs.h"
+
+#include <algorithm>
+
+namespace nightjar::service {
+
+class StoreFollower::Reader {
+public:
+    Reader(std::filesystem::path project, project::LoadOptions options, Listener listener)
+        : project_(std::move(project)),
+          listener_(std::move(listener)),
+          seat_(project_, std::make_shared<project::ProjectLoader>(project_, options), control::ScheduleMode::FromNow) {
+    }
+
+    void run(control::Mailbox<Order>& orders, const std::stop_token& stop) {
+        constexpr Duration kLeastInterval{80};
+        for (Duration patience{}; !stop.stop_requested();) {
+            const auto taken = orders.take(stop, patience);
+            const Instant began = currentInstant();
+            const bool placeChanged = keepSeat(began);
+            for (const Order& order : taken) std::visit([this](const auto& each) { obey(each); }, order);
+            if (!store_ || store_->changedElsewhere() || placeChanged || !taken.empty()) read();
+            patience = std::max(kLeastInterval, 4 * (currentInstant() - began));
+        }
+    }
+
+private:
+    static constexpr Duration kPauseAfterFault = std::chrono::seconds(5);
+    static constexpr int kAlertsShown = 20;
+
+    /// Returns whether anything about the controller has changed.
+    bool keepSeat(Instant now) {
+        if (now >= nextTry_) {
+            const auto seated = openStore().and_then([this] { return seat_.tryTake(); });
+            const auto problem = seated ? seat_.hindrance() : seated.error();
+            controller_.fault = problem ? describe(*problem) : "";
+            if (!seated) nextTry_ = now + kPauseAfterFault;
+        }
+        controller_.place = ControllerPlace::Here;
+        if (!seat_.isTaken()) {
+            controller_.place =
+                control::ProjectLock::isTaken(project_) ? ControllerPlace::Elsewhere : ControllerPlace::Nowhere;
+        }
+        return controller_ != toldController_;
+    }
+
+    Result<> openStore() {
+        if (store_) return {};
+        return store::Store::open(project_, store::WhenMissing::Create)
+            .map([this](std::unique_ptr<store::Store> store) { store_ = std::move(store); });
+    }
+
+    void obey(BusinessDate date) {
+        date_ = date;
+        night_.reset();
+    }
+
+    void obey(const std::vector<HostSettings>& hosts) {
+        load_.hosts.clear();
+        for (const HostSettings& host : hosts) load_.hosts.push_back({.settings = host, .status = {.name = host.name}});
+        listener_.load(std::make_shared<const LoadReport>(load_));
+    }
+
+    void obey(const Request& request) {
+        const auto id = openStore().and_then([&] { return submitRequest(*store_, request); });
+        if (id) return open_.push_back(*id);
+        listener_.failed(describe(id.error()));
+    }
+
+    void read() {
+        if (store_) {
+            const auto read = store_->read([this](store::Transaction& transaction) {
+                readAnswers(transaction);
+                if (date_) readNight(transaction);
+                readLoad(transaction);
+                controller_.alerts = store::latestAlerts(transaction, kAlertsShown);
+                controller_.nextStart = store::loadSchedulePosition(transaction).nextStart;
+                if (controller_.place == ControllerPlace::Nowhere) controller_.nextStart.reset();
+            });
+            if (!read) controller_.fault = describe(read.error());
+        }
+        if (std::exchange(toldController_, controller_) != controller_) listener_.controller(controller_);
+    }
+
+    void readAnswers(store::Transaction& transaction) {
+        std::erase_if(open_, [&](RequestId id) {
+            const auto refusal = store::answerTo(transaction, id);
+            if (refusal && !refusal->empty()) listener_.failed(*refusal);
+            return refusal.has_value();
+        });
+    }
+
+    void readNight(store::Transaction& transaction) {
+        auto night = loadNightStatus(transaction, *date_, night_.get());
+        if (night_ && night == *night_) return;
+        night_ = std::make_shared<const NightStatus>(std::move(night));
+        listener_.night(night_);
+    }
+
+    /// Appends the samples that are new, and drops those that the store no longer keeps.
+    template <class Sample, class Fetch>
+    static bool extend(std::vector<Sample>& samples, Fetch fetchAfter) {
+        const Instant oldest = currentInstant() - store::kSampleRetention;
+        const std::vector<Sample> added = fetchAfter(samples.empty() ? oldest : samples.back().at);
+        samples.erase(samples.begin(), std::ranges::lower_bound(samples, oldest, {}, &Sample::at));
+        samples.insert(samples.end(), added.begin(), added.end());
+        return !added.empty();
+    }
+
+    void readLoad(store::Transaction& transaction) {
+        auto statuses = store::loadHostStatuses(transaction);
+        if (controller_.place == ControllerPlace::Nowhere) statuses.clear();
+        const auto attempts = store::uncollectedAttempts(transaction);
+        bool changed = extend(load_.backlog, [&](Instant after) { return store::backlogAfter(transaction, after); });
+        for (HostReport& host : load_.hosts) {
+            const std::string& name = host.settings.name;
+            const HostStatus& status = statuses.try_emplace(name, HostStatus{.name = name}).first->second;
+            std::vector<Attempt> live;
+            std::ranges::copy_if(attempts, std::back_inserter(live),
+                                 [&](const Attempt& attempt) { return attempt.host == name && isLive(attempt.state); });
+            changed |=
+                extend(host.samples, [&](Instant after) { return store::samplesAfter(transaction, name, after); });
+            changed |= std::exchange(host.status, status) != status;
+            changed |= std::exchange(host.live, live) != live;
+        }
+        if (changed) listener_.load(std::make_shared<const LoadReport>(load_));
+    }
+
+    std::filesystem::path project_;
+    Listener listener_;
+    std::unique_ptr<store::Store> store_;
+    ControllerSeat seat_;
+    Instant nextTry_;
+
+    std::optional<BusinessDate> date_;
+    std::vector<RequestId> open_;
+    std::shared_ptr<const NightStatus> night_;
+    LoadReport load_;
+    ControllerReport controller_;
+    ControllerReport toldController_;
+};
+
+StoreFollower::StoreFollower(std::filesystem::path project, project::LoadOptions options, Listener listener)
+    : thread_([this, project = std::move(project), options, listener = std::move(listener)](
+                  const std::stop_token& stop) { Reader(project, options, listener).run(orders_, stop); }) {}
+
+}  // namespace nightjar::service
