@@ -27,10 +27,15 @@ Parameter policyParameter(std::string& policy) {
             choicesOf<Policy>()};
 }
 
-Result<BusinessDate> chosenDate(const std::string& text, const ProjectSettings& settings) {
-    if (text.empty()) return project::ProjectClock(settings).yesterday(currentInstant());
-    if (const auto date = BusinessDate::parse(text)) return *date;
+Result<std::optional<BusinessDate>> givenDate(const std::string& text) {
+    if (const auto date = BusinessDate::parse(text); date || text.empty()) return date;
     return failure(fmt::format("--date {} is not a date; write it as YYYY-MM-DD", text));
+}
+
+Result<BusinessDate> chosenDate(const std::string& text, const ProjectSettings& settings) {
+    return givenDate(text).map([&](std::optional<BusinessDate> date) {
+        return date.value_or(project::ProjectClock(settings).yesterday(currentInstant()));
+    });
 }
 
 }  // namespace nightjar::cli

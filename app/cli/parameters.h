@@ -17,7 +17,9 @@ namespace nightjar::cli {
 [[nodiscard]] Parameter dialectParameter(std::string& dialect);
 [[nodiscard]] Parameter policyParameter(std::string& policy);
 
-/// The date that `--date` gave, or yesterday in the project's time zone.
+/// The date that `--date` gave, if it was used.
+[[nodiscard]] Result<std::optional<BusinessDate>> givenDate(const std::string& text);
+/// The same, or else yesterday in the project's time zone.
 [[nodiscard]] Result<BusinessDate> chosenDate(const std::string& text, const ProjectSettings& settings);
 
 template <NamedEnum Enum>

@@ -1,0 +1,41 @@
+#include "app/cli/interrupt.h"
+#include "app/cli/output.h"
+#include "app/cli/parameters.h"
+#include "app/cli/run_call.h"
+#include "core/service/follow.h"
+
+namespace nightjar::cli {
+namespace {
+
+class ServeCommand : public Command {
+public:
+    std::vector<Parameter> parameters() override {
+        return {folderParameter(call_.folder), dialectParameter(call_.dialect), jsonParameter(call_.json)};
+    }
+
+    ExitStatus run() override {
+        const auto target = call_.open();
+        const auto date = target.and_then([this](const auto& opened) { return call_.businessDate(opened); });
+        if (!date) return report(date.error());
+        const auto preview = target->preview(*date);
+        if (!preview) return report(preview.error(), ExitStatus::WorkFailed);
+        if (preview->isFirstRun && !target->errors().empty()) return ExitStatus::WorkFailed;
+        if (!confirmFirstRun(*preview)) return ExitStatus::WorkFailed;
+
+        const auto served = (preview->isFirstRun ? target->acceptAll() : Result<>()).and_then([&] {
+            return service::serve(*target, {.tell = printMessage, .wantsToLeave = wasInterrupted});
+        });
+        if (!served) return report(served.error(), ExitStatus::WorkFailed);
+        if (call_.json) printJson({{"project", target->folder.string()}, {"state", "stopped"}});
+        return ExitStatus::Done;
+    }
+
+private:
+    RunCall call_;
+};
+
+const Registration<ServeCommand> kServeCommand(Section::Run, "serve",
+                                               "Be the controller without a window, and run the schedule");
+
+}  // namespace
+}  // namespace nightjar::cli
