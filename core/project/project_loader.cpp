@@ -13,6 +13,7 @@ struct ProjectLoader::State {
     std::string settingsText;
     FileCache files;
     DbtReader dbt;
+    CatalogSource catalog;
     Snapshot snapshot;
     RevisionPtr revision;
 
@@ -47,6 +48,7 @@ Result<RevisionPtr> ProjectLoader::load() {
     const FolderListing listing = listFolder(folder, snapshot.settings->project);
     snapshot.contents = state_->files.read(folder, listing, snapshot.settings->project);
     snapshot.dbt = state_->dbt.read(folder, listing, snapshot.contents);
+    snapshot.catalog = state_->catalog.read(folder, *snapshot.settings);
     if (state_->revision && snapshot == state_->snapshot) return state_->revision;
 
     state_->revision = std::make_shared<const Revision>(buildRevision(snapshot));

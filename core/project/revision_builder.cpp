@@ -117,9 +117,8 @@ Revision buildRevision(const Snapshot& snapshot) {
     addFiles(revision, snapshot, std::move(roles.files));
     addGeneratedFiles(revision, std::move(drafts.generated));
 
-    if (!snapshot.catalog) {
-        revision.problems.push_back(snapshot.catalog.error());
-    } else if (const auto& catalog = *snapshot.catalog) {
+    if (snapshot.catalog.problem) revision.problems.push_back(*snapshot.catalog.problem);
+    if (const auto& catalog = snapshot.catalog.catalog) {
         append(revision.problems, checkNames(drafts.jobs, *catalog, settings));
         revision.views.insert(catalog->views.begin(), catalog->views.end());
     }

@@ -1,6 +1,6 @@
 #pragma once
 #include "core/model/revision.h"
-#include "core/project/catalog/catalog.h"
+#include "core/project/catalog/catalog_source.h"
 #include "core/project/files/file_cache.h"
 #include "core/project/jobs/dbt_projects.h"
 #include "core/project/settings/settings_file.h"
@@ -14,7 +14,7 @@ struct Snapshot {
     std::shared_ptr<const SettingsFile> settings;
     FolderContents contents;
     DbtProjects dbt;
-    Result<std::shared_ptr<const Catalog>> catalog;  ///< Null if the project has none.
+    CatalogState catalog;
 
     friend bool operator==(const Snapshot&, const Snapshot&) = default;
 };

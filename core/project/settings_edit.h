@@ -1,4 +1,5 @@
 #pragma once
+#include "core/model/job.h"
 #include "core/model/problem.h"
 
 #include <cstdint>
@@ -16,7 +17,12 @@ using SettingValue = std::variant<bool, std::int64_t, double, std::string, std::
 struct SettingChange {
     std::vector<std::string> key;       ///< For example {"jobs", "dws/dau", "priority"}.
     std::optional<SettingValue> value;  ///< None removes the key.
+    /// A table's header goes with its last key, unless this is set, it has a comment, or it declares a host.
+    bool keepsTable = false;
 };
+
+/// Sets or removes one key of a job. A script that names no table is a job only by its header, which therefore stays.
+[[nodiscard]] SettingChange jobChange(const Job& job, std::string key, std::optional<SettingValue> value);
 
 /// The text of a nightjar.toml with only the changed keys' lines touched; comments and order stay.
 [[nodiscard]] Result<std::string> editSettings(std::string_view text, const std::vector<SettingChange>& changes);

@@ -68,7 +68,8 @@ void followViews(std::span<JobDraft> drafts, const Views& views, const ProjectSe
         for (const Touch& touch : draft.tables) {
             if (touch.access == lineage::Access::Build) built.insert(tableKey(touch.name, settings));
             if (touch.isRead()) continue;
-            if (const auto [name, isNew] = writtenNames.insert(touch.name); isNew) written.add(*name);
+            if (const auto [name, isNew] = writtenNames.insert(tableKey(touch.name, settings)); isNew)
+                written.add(*name);
         }
     }
     for (JobDraft& draft : drafts) {

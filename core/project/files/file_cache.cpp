@@ -12,9 +12,6 @@
 namespace nightjar::project {
 namespace {
 
-/// The coarsest clock of a common file system.
-constexpr std::chrono::seconds kStampResolution{2};
-
 bool hasSecretName(std::string_view path) {
     static constexpr std::array kExtensions{"key", "p12", "pfx", "jks", "keytab", "ppk", "env"};
     const std::string_view name = fileNameOf(path);
@@ -89,7 +86,7 @@ void FileCache::refresh(Entry& entry, const std::filesystem::path& folder, const
     auto bytes = entry.source ? entry.source->bytes() : nullptr;
     if (entry.stamp != file.stamp || !entry.settled || !bytes) {
         const auto previous = std::exchange(entry, {file.stamp}).source;
-        entry.settled = std::chrono::system_clock::now() - file.stamp.changed > kStampResolution;
+        entry.settled = isSettled(file.stamp);
         const bool isScript = hasScriptName(file.path);
         if (!isScript && isDatabaseFile(folder / file.path)) return;
         auto read = readBytes(folder / file.path, file.path, kMostFileBytes);

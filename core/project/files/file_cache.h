@@ -37,8 +37,7 @@ public:
 private:
     struct Entry {
         FileStamp stamp;
-        /// A file that was read just after it changed can change again under the same stamp.
-        bool settled = false;
+        bool settled = false;                      ///< When it was read.
         std::shared_ptr<const SourceFile> source;  ///< Null if it is left out.
         std::optional<Problem> problem;
     };

@@ -179,6 +179,11 @@ std::optional<FileStamp> stampOf(const std::filesystem::path& path) {
                      S_ISDIR(status.st_mode)};
 }
 
+bool isSettled(const FileStamp& stamp) {
+    constexpr std::chrono::seconds kCoarsestFileClock{2};
+    return std::chrono::system_clock::now() - stamp.changed > kCoarsestFileClock;
+}
+
 FolderListing listFolder(const std::filesystem::path& folder, const ProjectSettings& settings) {
     return FolderWalk(folder, settings).run();
 }

@@ -32,6 +32,9 @@ struct FileStamp {
 /// Follows links. None for what is missing, or neither a file nor a folder.
 [[nodiscard]] std::optional<FileStamp> stampOf(const std::filesystem::path& path);
 
+/// A file that has only just changed can change again under the same stamp.
+[[nodiscard]] bool isSettled(const FileStamp& stamp);
+
 struct ListedFile {
     std::string path;
     FileStamp stamp;

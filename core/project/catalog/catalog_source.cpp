@@ -1,0 +1,80 @@
+#include "core/project/catalog/catalog_source.h"
+
+#include "core/lineage/scan.h"
+#include "core/project/database_url.h"
+#include "core/project/files/source_file.h"
+
+#include <fmt/format.h>
+
+namespace nightjar::project {
+
+std::vector<std::string> tablesOfView(std::string_view definition, Dialect dialect) {
+    std::set<std::string> tables;
+    for (lineage::Use& use : lineage::scan(definition, lineage::Language::Sql, {.dialect = dialect}).tables) {
+        if (use.access == lineage::Access::Read) tables.insert(std::move(use.name));
+    }
+    return {tables.begin(), tables.end()};
+}
+
+const CatalogState& CatalogSource::read(const std::filesystem::path& folder, const SettingsFile& settings) {
+    const ProjectSettings& project = settings.project;
+    if (const std::tuple source{project.catalog, project.dialect, project.encoding, settings.catalogLine};
+        source != source_) {
+        *this = {};
+        source_ = source;
+    }
+    if (isDatabaseUrl(project.catalog)) {
+        readDatabase(folder, settings);
+    } else if (!project.catalog.empty()) {
+        readFile(folder, settings);
+    }
+    return state_;
+}
+
+void CatalogSource::take(Catalog catalog) {
+    state_.problem.reset();
+    if (!state_.catalog || *state_.catalog != catalog)
+        state_.catalog = std::make_shared<const Catalog>(std::move(catalog));
+}
+
+void CatalogSource::readFile(const std::filesystem::path& folder, const SettingsFile& settings) {
+    const std::string& name = settings.project.catalog;
+    const std::filesystem::path path = resolvedPath(name, folder);
+    const auto stamp = stampOf(path);
+    if (stamp && stamp == stamp_) return;
+    stamp_ = stamp && isSettled(*stamp) ? stamp : std::nullopt;
+
+    Result<Catalog> catalog;
+    if (!stamp || stamp->isFolder) {
+        catalog =
+            failure(fmt::format("the catalog {} is neither a file, nor a URL of PostgreSQL, MySQL or SQLite", name),
+                    kSettingsFileName, settings.catalogLine);
+    } else if (stamp->size > kMostCatalogBytes) {
+        catalog = failure(fmt::format("a catalog may hold {} at most", formatBytes(kMostCatalogBytes)), name);
+    } else {
+        catalog = readBytes(path, name, kMostCatalogBytes).and_then([&](const std::string& bytes) {
+            return readCatalogCsv(bytes, name, settings.project);
+        });
+    }
+    if (catalog) return take(std::move(*catalog));
+    state_ = {nullptr, catalog.error()};
+}
+
+void CatalogSource::readDatabase(const std::filesystem::path& folder, const SettingsFile& settings) {
+    const auto now = std::chrono::steady_clock::now();
+    if (askedAt_ && now - *askedAt_ < kLiveCatalogAge) return;
+    askedAt_ = now;
+    const Result<> read = withDatabase(settings.project.catalog, folder, [&](QSqlDatabase& database, Dialect dialect) {
+        return readLiveCatalog(database, dialect).map([&](Catalog catalog) { take(std::move(catalog)); });
+    });
+    if (read) return;
+    // A database that is away for a moment must not stop the night, nor take the edges through its views away.
+    state_.problem = {
+        Severity::Warning,
+        fmt::format("the catalog cannot be read, so {}: {}",
+                    state_.catalog ? "its last reading stands" : "names are not checked and its views make no edges",
+                    read.error().message),
+        kSettingsFileName, settings.catalogLine};
+}
+
+}  // namespace nightjar::project

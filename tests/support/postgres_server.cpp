@@ -1,0 +1,48 @@
+#include "tests/support/postgres_server.h"
+
+#include <QDir>
+
+#include <fmt/format.h>
+
+#include <csignal>
+
+namespace nightjar::test {
+namespace {
+
+/// Debian keeps the server's programs off the PATH, in a folder for each version.
+QString postgresProgram(const QString& name) {
+    const QDir versions("/usr/lib/postgresql");
+    for (const QString& version : versions.entryList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name | QDir::Reversed)) {
+        if (versions.exists(version + "/bin/initdb")) return versions.filePath(version + "/bin/" + name);
+    }
+    return name;
+}
+
+}  // namespace
+
+Result<> PostgresServer::start(const QStringList& settings) {
+    const auto made = process_.run(postgresProgram("initdb"), {"--pgdata", dataFolder(), "--username=postgres",
+                                                               "--auth=trust", "--encoding=UTF8", "--no-sync"});
+    if (!made) return tl::unexpected(made.error());
+    QStringList arguments{"-D", dataFolder(), "-p", QString::number(port())};
+    for (const QString& setting :
+         QStringList{"listen_addresses=127.0.0.1", "unix_socket_directories=", "fsync=off"} + settings) {
+        arguments << "-c" << setting;
+    }
+    const QStringList probe{"--host=127.0.0.1", "--username=postgres", "--port", QString::number(port())};
+    return process_.start(postgresProgram("postgres"), arguments, SIGINT,
+                          [&] { return process_.run(postgresProgram("pg_isready"), probe).has_value(); });
+}
+
+std::string PostgresServer::url(const std::string& database, const std::string& user) const {
+    return fmt::format("postgresql://{}@127.0.0.1:{}/{}", user, port(), database);
+}
+
+Result<QByteArray> PostgresServer::execute(const QByteArray& sql, const QString& database, const QString& user) const {
+    return process_.run(postgresProgram("psql"),
+                        {"-XqAtw", "-v", "ON_ERROR_STOP=1", "-h", "127.0.0.1", "-p", QString::number(port()), "-U",
+                         user, "-d", database},
+                        sql);
+}
+
+}  // namespace nightjar::test
