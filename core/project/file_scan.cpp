@@ -22,7 +22,7 @@ std::vector<std::string> namesUsed(const std::vector<lineage::Use>& uses, bool r
     return {names.begin(), names.end()};
 }
 
-void scanOneFile(FileScan& scan, const std::shared_ptr<const ScanSettings>& settings) {
+void scanOneFile(FileScan& scan, const std::string& encoding, const std::shared_ptr<const ScanSettings>& settings) {
     const auto report = [&](Severity severity, std::string message, int line = 0) {
         scan.problems.push_back({severity, std::move(message), scan.path, line});
     };
@@ -35,7 +35,8 @@ void scanOneFile(FileScan& scan, const std::shared_ptr<const ScanSettings>& sett
     auto bytes = readBytes(scan.path, scan.path, kMostFileBytes);
     if (!bytes) return scan.problems.push_back(bytes.error());
 
-    const SourceFile source(scan.path, std::make_shared<const std::string>(std::move(*bytes)), settings);
+    const SourceFile source(FileText(scan.path, std::make_shared<const std::string>(std::move(*bytes)), encoding),
+                            settings);
     if (!source.language())
         return report(Severity::Warning,
                       "its extension is not that of SQL, shell, Python, Java or Scala, so it is not scanned");
@@ -55,12 +56,12 @@ Result<std::vector<FileScan>> scanFiles(const std::vector<std::string>& paths, s
     const auto file = readSettingsText(".").and_then(parseSettings);
     if (!file) return tl::unexpected(file.error());
     const ProjectSettings& project = file->project;
-    const auto settings = std::make_shared<const ScanSettings>(
-        ScanSettings{dialect.value_or(project.dialect), project.vars, project.encoding});
+    const auto settings =
+        std::make_shared<const ScanSettings>(ScanSettings{dialect.value_or(project.dialect), project.vars});
 
     std::vector<FileScan> scans;
     for (const std::string& path : paths) scans.push_back({.path = path});
-    QtConcurrent::blockingMap(scans, [&](FileScan& scan) { scanOneFile(scan, settings); });
+    QtConcurrent::blockingMap(scans, [&](FileScan& scan) { scanOneFile(scan, project.encoding, settings); });
     return scans;
 }
 

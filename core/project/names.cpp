@@ -177,6 +177,11 @@ std::string joinedPath(std::string_view folder, std::string_view path) {
     return joined == "." ? std::string() : joined;
 }
 
+bool endsWithWhole(std::string_view text, std::string_view ending, char separator) {
+    return text.ends_with(ending) &&
+           (text.size() == ending.size() || text[text.size() - ending.size() - 1] == separator);
+}
+
 bool isWithin(std::string_view path, std::string_view folder) {
     return folder.empty() || (path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/'));
 }

@@ -41,6 +41,8 @@ inline constexpr int kMostSuggestions = 200;
 [[nodiscard]] std::string extensionOf(std::string_view path);
 /// With `.` and `..` worked out, and no slash at the end.
 [[nodiscard]] std::string joinedPath(std::string_view folder, std::string_view path);
+/// Whether `text` ends with `ending`, and either is no longer or has `separator` just before it.
+[[nodiscard]] bool endsWithWhole(std::string_view text, std::string_view ending, char separator);
 /// Whether `path` is `folder` or lies below it.
 [[nodiscard]] bool isWithin(std::string_view path, std::string_view folder);
 

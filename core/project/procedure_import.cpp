@@ -2,7 +2,7 @@
 
 #include "core/project/catalog/rows.h"
 #include "core/project/database_url.h"
-#include "core/project/files/source_file.h"
+#include "core/project/files/file_text.h"
 #include "core/project/settings/settings_file.h"
 #include "core/project/settings_edit.h"
 

@@ -1,5 +1,6 @@
 #include "core/project/project_loader.h"
 
+#include "core/project/jobs/scan_cache.h"
 #include "core/project/revision_builder.h"
 #include "core/project/settings_edit.h"
 
@@ -13,6 +14,7 @@ struct ProjectLoader::State {
     std::string settingsText;
     FileCache files;
     DbtReader dbt;
+    ScanCache scans;
     CatalogSource catalog;
     Snapshot snapshot;
     RevisionPtr revision;
@@ -48,6 +50,7 @@ Result<RevisionPtr> ProjectLoader::load() {
     const FolderListing listing = listFolder(folder, snapshot.settings->project);
     snapshot.contents = state_->files.read(folder, listing, snapshot.settings->project);
     snapshot.dbt = state_->dbt.read(folder, listing, snapshot.contents);
+    snapshot.sources = state_->scans.scan(snapshot.contents, snapshot.dbt, snapshot.settings->project);
     snapshot.catalog = state_->catalog.read(folder, *snapshot.settings);
     if (state_->revision && snapshot == state_->snapshot) return state_->revision;
 

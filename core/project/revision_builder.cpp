@@ -16,8 +16,8 @@ void append(std::vector<Problem>& problems, const std::vector<Problem>& more) {
     problems.insert(problems.end(), more.begin(), more.end());
 }
 
-ProjectFile projectFileOf(const FolderFile& file, FileVerdict verdict, const DbtProjects& dbt) {
-    const SourceFile& source = *file.source;
+ProjectFile projectFileOf(const FolderFile& file, const SourceFile& source, FileVerdict verdict,
+                          const DbtProjects& dbt) {
     const bool isDbts = dbt.ownerOfModel(file.path()) || dbt.isSupport(file.path()) || source.lineage().isDbtModel;
     ProjectFile result{.path = file.path(),
                        .role = verdict.role,
@@ -49,11 +49,12 @@ Problem unresolvedProblem(const SourceLocation& where, std::string_view text, st
 void addFiles(Revision& revision, const Snapshot& snapshot, std::vector<FileVerdict> verdicts) {
     for (std::size_t index = 0; index < verdicts.size(); ++index) {
         const FolderFile& file = snapshot.contents.files[index];
-        const lineage::Lineage& lineage = file.source->lineage();
+        const SourceFile& source = *snapshot.sources[index];
+        const lineage::Lineage& lineage = source.lineage();
         const FileRole role = verdicts[index].role;
         if (snapshot.settings->holdsPassword && file.path() == kSettingsFileName) continue;
         if (!verdicts[index].isAside) {
-            addScanWarnings(*file.source, role, revision.problems);
+            addScanWarnings(source, role, revision.problems);
             if (role == FileRole::Other && !lineage.unresolved.empty()) {
                 const lineage::Unresolved& first = lineage.unresolved.front();
                 revision.problems.push_back(unresolvedProblem(
@@ -62,7 +63,7 @@ void addFiles(Revision& revision, const Snapshot& snapshot, std::vector<FileVerd
             }
             for (const lineage::ViewDefinition& view : lineage.views) revision.views[view.name] = view.reads;
         }
-        revision.files.push_back(projectFileOf(file, std::move(verdicts[index]), snapshot.dbt));
+        revision.files.push_back(projectFileOf(file, source, std::move(verdicts[index]), snapshot.dbt));
     }
 }
 
@@ -108,7 +109,7 @@ Revision buildRevision(const Snapshot& snapshot) {
     append(revision.problems, snapshot.contents.problems);
     append(revision.problems, snapshot.dbt.problems);
 
-    const ScriptIndex scripts(snapshot.contents.files, settings);
+    const ScriptIndex scripts(snapshot.contents.files, snapshot.sources, settings);
     const ProjectInput input{*snapshot.settings, scripts, snapshot.dbt};
     Roles roles = assignRoles(input);
     Drafts drafts = draftJobs(std::move(roles.jobs), input);

@@ -1,7 +1,7 @@
 #pragma once
 #include "core/model/revision.h"
 #include "core/project/catalog/catalog_source.h"
-#include "core/project/files/file_cache.h"
+#include "core/project/files/source_file.h"
 #include "core/project/jobs/dbt_projects.h"
 #include "core/project/settings/settings_file.h"
 
@@ -13,6 +13,7 @@ namespace nightjar::project {
 struct Snapshot {
     std::shared_ptr<const SettingsFile> settings;
     FolderContents contents;
+    std::vector<SourceFilePtr> sources;  ///< The scans of its files.
     DbtProjects dbt;
     CatalogState catalog;
 

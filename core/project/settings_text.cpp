@@ -1,5 +1,5 @@
+#include "core/project/files/file_text.h"
 #include "core/project/files/folder_listing.h"
-#include "core/project/files/source_file.h"
 #include "core/project/settings/settings_file.h"
 #include "core/project/settings_edit.h"
 

@@ -2,7 +2,7 @@
 
 #include "core/lineage/scan.h"
 #include "core/project/database_url.h"
-#include "core/project/files/source_file.h"
+#include "core/project/files/file_text.h"
 
 #include <fmt/format.h>
 

@@ -83,33 +83,23 @@ std::vector<const ListedFile*> filesToRead(const FolderListing& listing, const P
 }  // namespace
 
 void FileCache::refresh(Entry& entry, const std::filesystem::path& folder, const ListedFile& file) const {
-    auto bytes = entry.source ? entry.source->bytes() : nullptr;
-    if (entry.stamp != file.stamp || !entry.settled || !bytes) {
-        const auto previous = std::exchange(entry, {file.stamp}).source;
-        entry.settled = isSettled(file.stamp);
-        const bool isScript = hasScriptName(file.path);
-        if (!isScript && isDatabaseFile(folder / file.path)) return;
-        auto read = readBytes(folder / file.path, file.path, kMostFileBytes);
-        if (!read) {
-            entry.problem = {Severity::Warning, "this file " + read.error().message, file.path};
-            return;
-        }
-        if (!isScript && holdsPrivateKey(*read)) return;
-        if (bytes && *bytes == *read) {
-            entry.source = previous;
-        } else {
-            bytes = std::make_shared<const std::string>(std::move(*read));
-        }
-    }
-    if (!entry.source || entry.source->settings() != scanSettings_) {
-        entry.source = std::make_shared<const SourceFile>(file.path, bytes, scanSettings_);
+    const FileTextPtr previous = std::exchange(entry, {file.stamp, isSettled(file.stamp)}).text;
+    const bool isScript = hasScriptName(file.path);
+    if (!isScript && isDatabaseFile(folder / file.path)) return;
+    auto bytes = readBytes(folder / file.path, file.path, kMostFileBytes);
+    if (!bytes) {
+        entry.problem = {Severity::Warning, "this file " + bytes.error().message, file.path};
+    } else if (previous && *previous->bytes() == *bytes) {
+        entry.text = previous;
+    } else if (isScript || !holdsPrivateKey(*bytes)) {
+        entry.text = std::make_shared<const FileText>(file.path, std::make_shared<const std::string>(std::move(*bytes)),
+                                                      encoding_);
     }
 }
 
 FolderContents FileCache::read(const std::filesystem::path& folder, const FolderListing& listing,
                                const ProjectSettings& settings) {
-    const ScanSettings wanted{settings.dialect, settings.vars, settings.encoding};
-    if (!scanSettings_ || *scanSettings_ != wanted) scanSettings_ = std::make_shared<const ScanSettings>(wanted);
+    if (std::exchange(encoding_, settings.encoding) != settings.encoding) entries_.clear();
 
     FolderContents contents{.problems = listing.problems};
     const auto chosen = filesToRead(listing, settings, contents.problems);
@@ -120,14 +110,13 @@ FolderContents FileCache::read(const std::filesystem::path& folder, const Folder
         auto known = earlier.extract(file->path);
         Entry& entry = known ? entries_.insert(std::move(known)).position->second : entries_[file->path];
         all.emplace_back(file, &entry);
-        const bool scanHolds = !entry.source || entry.source->settings() == scanSettings_;
-        if (entry.stamp != file->stamp || !entry.settled || !scanHolds) stale.emplace_back(file, &entry);
+        if (entry.stamp != file->stamp || !entry.settled) stale.emplace_back(file, &entry);
     }
     QtConcurrent::blockingMap(stale, [&](const auto& task) { refresh(*task.second, folder, *task.first); });
 
     for (const auto& [file, entry] : all) {
         if (entry->problem) contents.problems.push_back(*entry->problem);
-        if (entry->source) contents.files.push_back({entry->source, file->stamp.executable, file->linkTo});
+        if (entry->text) contents.files.push_back({entry->text, file->stamp.executable, file->linkTo});
     }
     return contents;
 }

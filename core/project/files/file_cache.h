@@ -1,6 +1,7 @@
 #pragma once
+#include "core/model/settings.h"
+#include "core/project/files/file_text.h"
 #include "core/project/files/folder_listing.h"
-#include "core/project/files/source_file.h"
 
 #include <memory>
 #include <string>
@@ -12,11 +13,11 @@ namespace nightjar::project {
 inline constexpr Bytes kMostCopyBytes = 256 * kMiB;
 
 struct FolderFile {
-    std::shared_ptr<const SourceFile> source;  ///< The same object for as long as the bytes and the settings are.
+    FileTextPtr text;  ///< The same object for as long as the file holds the same text.
     bool executable = false;
     std::string linkTo;
 
-    [[nodiscard]] const std::string& path() const { return source->path(); }
+    [[nodiscard]] const std::string& path() const { return text->path(); }
     friend bool operator==(const FolderFile&, const FolderFile&) = default;
 };
 
@@ -28,7 +29,7 @@ struct FolderContents {
     friend bool operator==(const FolderContents&, const FolderContents&) = default;
 };
 
-/// Reads and scans a folder's files on every core, and again only when they change.
+/// Reads a folder's files on every core, and again only when they change.
 class FileCache {
 public:
     [[nodiscard]] FolderContents read(const std::filesystem::path& folder, const FolderListing& listing,
@@ -37,13 +38,13 @@ public:
 private:
     struct Entry {
         FileStamp stamp;
-        bool settled = false;                      ///< When it was read.
-        std::shared_ptr<const SourceFile> source;  ///< Null if it is left out.
+        bool settled = false;  ///< When it was read.
+        FileTextPtr text;      ///< Null if it is left out.
         std::optional<Problem> problem;
     };
     void refresh(Entry& entry, const std::filesystem::path& folder, const ListedFile& file) const;
 
-    std::shared_ptr<const ScanSettings> scanSettings_;
+    std::string encoding_;
     std::unordered_map<std::string, Entry> entries_;
 };
 

@@ -1,71 +1,58 @@
 #include "core/project/files/source_file.h"
 
-#include "core/project/files/decoding.h"
 #include "core/project/names.h"
 
-#include <QFile>
-
-#include <fmt/format.h>
+#include <algorithm>
 
 namespace nightjar::project {
 
-Result<std::string> readBytes(const std::filesystem::path& path, const std::string& shownPath, Bytes most) {
-    QFile file(path);
-    if (!file.open(QFile::ReadOnly | QFile::Unbuffered)) {
-        return failure(fmt::format("cannot be read: {}", file.errorString().toStdString()), shownPath);
+SourceFile::SourceFile(const FileText& text, std::shared_ptr<const ScanSettings> settings, const FileFinder* project)
+    : FileText(text), settings_(std::move(settings)) {
+    if (!language()) return;
+    const auto borrow = [&](const lineage::FileReference& reference) -> std::optional<std::string> {
+        if (!project) return std::nullopt;
+        const Loan& loan = loans_.emplace_back(Loan{reference, lentBy(*project, reference)});
+        return loan.file ? std::optional(loan.file->text()) : std::nullopt;
+    };
+    lineage_ = lineage::scan(this->text(), *language(), optionsWith({}), {settings_->macros.get(), borrow});
+}
+
+FileTextPtr SourceFile::lentBy(const FileFinder& project, const lineage::FileReference& reference) const {
+    const auto file = project.resolve(*this, reference);
+    return file ? project.text(*file) : nullptr;
+}
+
+lineage::ScanOptions SourceFile::optionsWith(const std::vector<std::string>& arguments) const {
+    lineage::ScanOptions options{settings_->dialect, settings_->vars, arguments, std::string(stemOf(path()))};
+    if (!isSql()) return options;
+    // As given by `--hivevar name=value` or `psql -v name=value`.
+    for (const std::string& argument : arguments) {
+        const std::size_t equals = argument.find('=');
+        if (equals != std::string::npos) options.vars[argument.substr(0, equals)] = argument.substr(equals + 1);
     }
-    std::string bytes(static_cast<std::size_t>(std::min<Bytes>(file.size(), most)), '\0');
-    const qint64 count = file.read(bytes.data(), static_cast<qint64>(bytes.size()));
-    if (count < 0) return failure(fmt::format("cannot be read: {}", file.errorString().toStdString()), shownPath);
-    bytes.resize(static_cast<std::size_t>(count));
-    return bytes;
-}
-
-SourceFile::SourceFile(std::string path, std::shared_ptr<const std::string> bytes,
-                       std::shared_ptr<const ScanSettings> settings, std::optional<lineage::Language> language)
-    : path_(std::move(path)),
-      bytes_(std::move(bytes)),
-      settings_(std::move(settings)),
-      language_(language ? language : lineage::languageOf(path_, *bytes_)) {
-    if (!language_) return;
-    decode();
-    lineage_ = scanWith({});
-}
-
-void SourceFile::decode() {
-    DecodedText decoded = decodeText(*bytes_, settings_->encoding);
-    binary_ = decoded.outcome == Decoding::Binary;
-    wide_ = decoded.outcome == Decoding::Wide;
-    if (binary_) {
-        damage_ = {Severity::Warning,
-                   "this file is binary, or UTF-16 with no byte order mark, so it is not scanned; save it as UTF-8",
-                   path_};
-    } else if (decoded.outcome == Decoding::Damaged) {
-        damage_ = {Severity::Warning,
-                   fmt::format("this file is not valid {}, so names may be misread; save it as UTF-8, or name its "
-                               "encoding in nightjar.toml, as in [project] encoding = \"GBK\"",
-                               settings_->encoding.empty() ? "UTF-8" : settings_->encoding),
-                   path_, decoded.firstDamagedLine};
-    }
-    if (decoded.text != *bytes_) text_ = std::move(decoded.text);
-}
-
-lineage::Lineage SourceFile::scanWith(const std::vector<std::string>& arguments) const {
-    return lineage::scan(text(), *language_,
-                         {settings_->dialect, settings_->vars, arguments, std::string(stemOf(path_))});
+    return options;
 }
 
 const lineage::Lineage& SourceFile::lineageWith(const std::vector<std::string>& arguments) const {
-    if (arguments.empty() || !language_) return lineage_;
-    auto found = bound_.find(arguments);
-    if (found == bound_.end()) found = bound_.emplace(arguments, scanWith(arguments)).first;
-    return found->second;
+    if (arguments.empty() || !language()) return lineage_;
+    if (const auto found = bound_.find(arguments); found != bound_.end()) return found->second;
+    const auto borrowAgain = [&](const lineage::FileReference& reference) {
+        const auto loan = std::ranges::find(loans_, reference.target,
+                                            [](const Loan& each) { return std::string_view(each.reference.target); });
+        return loan != loans_.end() && loan->file ? std::optional(loan->file->text()) : std::nullopt;
+    };
+    return bound_[arguments] =
+               lineage::scan(text(), *language(), optionsWith(arguments), {settings_->macros.get(), borrowAgain});
 }
 
-std::string_view SourceFile::shebang() const {
-    constexpr std::size_t kLongestShebang = 256;
-    const std::string_view start = std::string_view(text()).substr(0, kLongestShebang);
-    return start.starts_with("#!") ? start.substr(2, start.find_first_of("\r\n") - 2) : std::string_view();
+bool SourceFile::hasBorrowed(std::string_view path) const {
+    return std::ranges::any_of(loans_, [&](const Loan& loan) { return loan.file && loan.file->path() == path; });
+}
+
+bool SourceFile::isCurrent(const ScanSettings& settings, const FileFinder& project) const {
+    return !language() || (settings == *settings_ && std::ranges::all_of(loans_, [&](const Loan& loan) {
+                               return lentBy(project, loan.reference) == loan.file;
+                           }));
 }
 
 }  // namespace nightjar::project

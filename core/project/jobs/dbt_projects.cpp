@@ -18,7 +18,7 @@ bool isWithinAny(std::string_view path, const std::vector<std::string>& folders)
 }
 
 /// Returns the project, and the folder of its compiled files.
-std::pair<DbtProject, std::string> readDbtProjectFile(const SourceFile& file, std::vector<Problem>& problems) {
+std::pair<DbtProject, std::string> readDbtProjectFile(const FileText& file, std::vector<Problem>& problems) {
     YAML::Node document;
     try {
         document = YAML::Load(*file.bytes());
@@ -127,6 +127,14 @@ bool isFresh(const FileStamp& manifest, const DbtProject& project, const FolderL
 
 }  // namespace
 
+bool DbtProject::isMacro(std::string_view path) const {
+    return isWithinAny(path, macroFolders);
+}
+
+bool DbtProject::isSupport(std::string_view path) const {
+    return isMacro(path) || isWithinAny(path, otherFolders);
+}
+
 std::string DbtProject::pathOf(const std::string& path) const {
     return folder.empty() ? path : std::filesystem::path(path).lexically_relative(folder).native();
 }
@@ -134,8 +142,7 @@ std::string DbtProject::pathOf(const std::string& path) const {
 const DbtProject* DbtProjects::ownerOfModel(std::string_view path) const {
     const DbtProject* owner = nullptr;
     for (const DbtProject& project : projects) {
-        if (!isWithinAny(path, project.modelFolders) || isWithinAny(path, project.macroFolders)) continue;
-        if (isWithinAny(path, project.otherFolders)) continue;
+        if (!isWithinAny(path, project.modelFolders) || project.isSupport(path)) continue;
         if (!owner || (isWithin(path, project.folder) && project.folder.size() > owner->folder.size()))
             owner = &project;
     }
@@ -143,23 +150,21 @@ const DbtProject* DbtProjects::ownerOfModel(std::string_view path) const {
 }
 
 bool DbtProjects::isSupport(std::string_view path) const {
-    return std::ranges::any_of(projects, [&](const DbtProject& project) {
-        return isWithinAny(path, project.macroFolders) || isWithinAny(path, project.otherFolders);
-    });
+    return std::ranges::any_of(projects, [&](const DbtProject& project) { return project.isSupport(path); });
 }
 
 DbtProjects DbtReader::read(const std::filesystem::path& folder, const FolderListing& listing,
                             const FolderContents& contents) {
-    std::vector<const SourceFile*> projectFiles;
+    std::vector<const FileText*> projectFiles;
     for (const FolderFile& file : contents.files) {
         if (fileNameOf(file.path()) == "dbt_project.yml" && file.linkTo.empty())
-            projectFiles.push_back(file.source.get());
+            projectFiles.push_back(file.text.get());
     }
     // Outer projects first: an installed package is a dbt project too, but none of the team's.
-    std::ranges::stable_sort(projectFiles, {}, [](const SourceFile* file) { return file->path().size(); });
+    std::ranges::stable_sort(projectFiles, {}, [](const FileText* file) { return file->path().size(); });
 
     DbtProjects found;
-    for (const SourceFile* file : projectFiles) {
+    for (const FileText* file : projectFiles) {
         if (found.isSupport(file->path())) continue;
         auto [project, target] = readDbtProjectFile(*file, found.problems);
         const std::string path = joinedPath(target, "manifest.json");

@@ -27,6 +27,9 @@ struct DbtProject {
     std::vector<std::string> otherFolders;        ///< Tests, analyses, packages and compiled files.
     std::shared_ptr<const DbtManifest> manifest;  ///< Null unless it is newer than all that it was made from.
 
+    [[nodiscard]] bool isMacro(std::string_view path) const;
+    /// Whether it is a macro, test, analysis or package.
+    [[nodiscard]] bool isSupport(std::string_view path) const;
     /// A path of Nightjar's project, as the manifest spells it.
     [[nodiscard]] std::string pathOf(const std::string& path) const;
 
@@ -39,7 +42,6 @@ struct DbtProjects {
 
     /// The project that has the file among its models or snapshots.
     [[nodiscard]] const DbtProject* ownerOfModel(std::string_view path) const;
-    /// Whether it is a macro, test, analysis or package of one of them.
     [[nodiscard]] bool isSupport(std::string_view path) const;
 
     friend bool operator==(const DbtProjects&, const DbtProjects&) = default;

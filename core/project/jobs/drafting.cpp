@@ -50,7 +50,9 @@ public:
             runScript(job, *source, declaration);
         }
         if (declaration.command) job.command = declaration.command->name;
-        if (declaration.command || (source && !source->isSql())) passArguments(job, declaration);
+        // An SQL client would take any argument but an option for the name of a database.
+        const bool hasOptions = !job.settings.args.empty() && job.settings.args.front().starts_with('-');
+        if (declaration.command || hasOptions || (source && !source->isSql())) passArguments(job, declaration);
         if (declaration.materialize && !declaration.materialize->fromPattern && candidate.kind != JobKind::Query) {
             report(Severity::Warning,
                    fmt::format("\"materialize\" has no effect on {}, which is not one bare SELECT", job.name),

@@ -9,52 +9,72 @@
 namespace nightjar::project {
 
 void Reach::addFile(FileIndex file, const std::vector<std::string>& arguments) {
-    addFile(file, arguments, 0);
+    addFile(file, arguments, {&index_->source(file)});
 }
 
 void Reach::addSetting(const SourceFile& code, const std::vector<std::string>& arguments, int line) {
-    add(code, arguments, 0, line);
+    add(code, arguments, {.root = &code, .fixedLine = line});
 }
 
-void Reach::addFile(FileIndex file, const std::vector<std::string>& arguments, int depth) {
+void Reach::addFile(FileIndex file, const std::vector<std::string>& arguments, Way way) {
     if (!visited_.emplace(file, arguments).second) return;
     files.insert(file);
-    add(index_->source(file), arguments, depth);
+    add(index_->source(file), arguments, way);
 }
 
-void Reach::add(const SourceFile& source, const std::vector<std::string>& arguments, int depth, int fixedLine) {
+void Reach::add(const SourceFile& source, const std::vector<std::string>& arguments, Way way) {
     const lineage::Lineage& lineage = source.lineageWith(arguments);
-    const auto at = [&](int line) { return SourceLocation{source.path(), fixedLine > 0 ? fixedLine : line}; };
-    dropsSchema = dropsSchema || lineage.dropsSchema;
+    const auto at = [&](int line) { return SourceLocation{source.path(), way.fixedLine > 0 ? way.fixedLine : line}; };
+    // What a library leaves open, its user's own scan has filled in.
+    const bool isBorrowed = way.root != &source && way.root->hasBorrowed(source.path());
+    const auto counts = [&](const lineage::Use& use) {
+        return use.routine < 0 && !(isBorrowed && use.name.find("${") != std::string::npos);
+    };
+    dropsSchema = dropsSchema || (lineage.dropsSchema && !isBorrowed);
     for (const lineage::Use& use : lineage.tables) {
-        if (use.routine < 0) tables.push_back({use.name, use.access, at(use.line)});
+        if (counts(use)) tables.push_back({use.name, use.access, at(use.line)});
     }
     for (const lineage::Use& use : lineage.paths) {
-        if (use.routine < 0) paths.push_back({use.name, use.access, at(use.line)});
+        if (counts(use)) paths.push_back({use.name, use.access, at(use.line)});
     }
     for (const lineage::Unresolved& entry : lineage.unresolved) {
-        if (entry.routine < 0) unresolved.push_back({at(entry.line), entry.text});
+        if (entry.routine < 0 && !isBorrowed) unresolved.push_back({at(entry.line), entry.text});
     }
     for (const lineage::Call& call : lineage.calls) {
         if (call.routine >= 0) continue;
         for (const RoutineBody* routine : index_->routinesCalled(call.name)) addCall(*routine);
     }
-    for (const lineage::FileReference& reference : lineage.references) {
-        const auto file = index_->resolve(source, reference);
-        if (!file) {
-            if (lineage::languageOf(reference.target, {}) != lineage::Language::Sql) continue;
-            if (reference.kind != lineage::ReferenceKind::Runs) continue;
-            std::string target = reference.target;
-            std::ranges::replace_if(target, [](unsigned char byte) { return byte < ' '; }, '*');
-            unresolved.push_back({at(reference.line), fmt::format("{}, which is no file of the project", target)});
-        } else if (depth >= kMostIncludeDepth || visited_.size() >= kMostIncludes) {
-            unresolved.push_back({at(reference.line), fmt::format("{}, past the limit of {} levels or {} includes",
-                                                                  reference.target, kMostIncludeDepth, kMostIncludes)});
-        } else {
-            // A sourced file shares its caller's arguments.
-            const bool inherits = reference.kind == lineage::ReferenceKind::Sources && reference.arguments.empty();
-            addFile(*file, inherits ? arguments : reference.arguments, depth + 1);
+    for (const lineage::FileReference& reference : lineage.references) follow(source, reference, arguments, way);
+}
+
+void Reach::follow(const SourceFile& source, const lineage::FileReference& reference,
+                   const std::vector<std::string>& arguments, Way way) {
+    const auto giveUp = [&](std::string_view reason) {
+        std::string target = reference.target;
+        std::ranges::replace_if(target, [](unsigned char byte) { return byte < ' '; }, '*');
+        unresolved.push_back({{source.path(), way.fixedLine > 0 ? way.fixedLine : reference.line},
+                              fmt::format("{}, {}", target, reason)});
+    };
+    const bool isRun = reference.kind == lineage::ReferenceKind::Runs;
+    std::vector<FileIndex> targets;
+    if (const auto file = index_->resolve(source, reference)) {
+        targets = {*file};
+    } else if (isGlob(reference.target)) {
+        // A loop over a folder that does nothing else would make one job of a whole project.
+        if (isRun && way.fixedLine == 0 && way.depth == 0 && source.lineage().tables.empty()) return;
+        targets = index_->expand(source, reference.target);
+    }
+    const bool isSql = isRun && lineage::languageOf(reference.target, {}) == lineage::Language::Sql;
+    if (targets.empty() && isSql && (way.root == &source || !way.root->hasBorrowed(source.path())))
+        giveUp("which is no file of the project");
+    for (const FileIndex file : targets) {
+        if (way.depth >= kMostIncludeDepth || visited_.size() >= kMostIncludes) {
+            return giveUp(fmt::format("past the limit of {} levels or {} includes", kMostIncludeDepth, kMostIncludes));
         }
+        // A sourced file shares its caller's arguments.
+        const bool inherits = reference.kind == lineage::ReferenceKind::Sources && reference.arguments.empty();
+        addFile(file, inherits ? arguments : reference.arguments,
+                {isRun ? &index_->source(file) : way.root, way.depth + 1});
     }
 }
 

@@ -30,8 +30,16 @@ public:
     bool dropsSchema = false;
 
 private:
-    void add(const SourceFile& source, const std::vector<std::string>& arguments, int depth, int fixedLine = 0);
-    void addFile(FileIndex file, const std::vector<std::string>& arguments, int depth);
+    /// How a file came to be reached.
+    struct Way {
+        const SourceFile* root = nullptr;  ///< The script that was run, rather than sourced or imported.
+        int depth = 0;
+        int fixedLine = 0;
+    };
+    void add(const SourceFile& source, const std::vector<std::string>& arguments, Way way);
+    void addFile(FileIndex file, const std::vector<std::string>& arguments, Way way);
+    void follow(const SourceFile& source, const lineage::FileReference& reference,
+                const std::vector<std::string>& arguments, Way way);
 
     const ScriptIndex* index_;
     std::set<std::pair<FileIndex, std::vector<std::string>>> visited_;

@@ -184,8 +184,9 @@ private:
 
     void addSettingsCode(JobCandidate& job) const {
         const auto add = [&](const Mention& code, lineage::Language language) {
-            const SourceFile source(kSettingsFileName, std::make_shared<const std::string>(code.name), scanSettings_,
-                                    language);
+            const SourceFile source(
+                FileText(kSettingsFileName, std::make_shared<const std::string>(code.name), {}, language),
+                scanSettings_, &scripts_);
             job.reach.addSetting(source, argumentsOf(job.declaration), code.line);
         };
         // The command decides with which arguments the job's own file runs, if it names that file.

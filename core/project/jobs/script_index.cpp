@@ -5,21 +5,12 @@
 #include <algorithm>
 
 namespace nightjar::project {
-namespace {
 
-bool endsWithWhole(std::string_view text, std::string_view ending, char separator) {
-    return text.ends_with(ending) &&
-           (text.size() == ending.size() || text[text.size() - ending.size() - 1] == separator);
-}
-
-}  // namespace
-
-ScriptIndex::ScriptIndex(std::span<const FolderFile> files, const ProjectSettings& settings)
-    : files_(files), settings_(settings) {
+ScriptIndex::ScriptIndex(std::span<const FolderFile> files, std::span<const SourceFilePtr> sources,
+                         const ProjectSettings& settings)
+    : FileFinder(files), sources_(sources), settings_(settings) {
     for (FileIndex file = 0; file < files.size(); ++file) {
-        if (isLink(file)) continue;
-        byFileName_[fileNameOf(files[file].path())].push_back(file);
-        addRoutines(file);
+        if (!isLink(file)) addRoutines(file);
     }
 }
 
@@ -61,68 +52,6 @@ std::vector<const RoutineBody*> ScriptIndex::routinesCalled(std::string_view nam
         }
     }
     return exact.empty() ? lessQualified : exact;
-}
-
-std::optional<FileIndex> ScriptIndex::find(std::string_view path) const {
-    const auto found = std::ranges::lower_bound(files_, path, std::less<>{}, &FolderFile::path);
-    if (found == files_.end() || found->path() != path) return std::nullopt;
-    return found->linkTo.empty() ? static_cast<FileIndex>(found - files_.begin()) : find(found->linkTo);
-}
-
-// Nothing says in which folder a script is started, so its own is tried, and then each one above.
-std::optional<FileIndex> ScriptIndex::findNear(std::string_view from, std::string_view path) const {
-    for (std::string_view folder = folderOf(from);; folder = folderOf(folder)) {
-        if (const auto file = find(joinedPath(folder, path))) return file;
-        if (folder.empty()) return std::nullopt;
-    }
-}
-
-// Scripts name each other by where they are deployed: /home/etl/sql/x.sql, or $BASE/sql/x.sql.
-std::optional<FileIndex> ScriptIndex::findByEnding(std::string_view from, std::string_view path, bool whole) const {
-    const auto candidates = byFileName_.find(fileNameOf(path));
-    if (candidates == byFileName_.end()) return std::nullopt;
-    std::optional<FileIndex> best;
-    std::pair<std::ptrdiff_t, std::ptrdiff_t> bestScore{-1, -1};
-    for (const FileIndex candidate : candidates->second) {
-        const std::string_view other = files_[candidate].path();
-        if (other == from || (whole && !endsWithWhole(other, path, '/'))) continue;
-        const std::string rooted = '/' + std::string(other);
-        const auto ending = std::mismatch(rooted.rbegin(), rooted.rend(), path.rbegin(), path.rend()).first;
-        const auto start = std::mismatch(other.begin(), other.end(), from.begin(), from.end()).first;
-        const std::pair score{std::count(rooted.rbegin(), ending, '/'), std::count(other.begin(), start, '/')};
-        if (score == bestScore) best.reset();
-        if (score > bestScore) std::tie(best, bestScore) = std::pair(candidate, score);
-    }
-    return best;
-}
-
-std::optional<FileIndex> ScriptIndex::findImport(const SourceFile& from, std::string_view module) const {
-    const bool isPython = from.language() == lineage::Language::Python;
-    const std::size_t dots = std::min(module.find_first_not_of('.'), module.size());
-    std::string path(module.substr(dots));
-    std::ranges::replace(path, '.', '/');
-    // The last part may be a member of the module, as in `from a.b import c`.
-    for (const std::string_view stem : {std::string_view(path), folderOf(path)}) {
-        if (stem.empty()) continue;
-        for (const char* ending : isPython ? std::array{".py", "/__init__.py"} : std::array{".java", ".scala"}) {
-            const std::string wanted = std::string(stem) + ending;
-            auto file = findNear(from.path(), wanted);
-            // A bare `import redis` is not the project's export/redis.py, unless the script widens its search path.
-            const bool mayLieAnywhere = stem.find('/') != std::string_view::npos || !isPython ||
-                                        from.text().find("sys.path") != std::string::npos;
-            if (!file && dots == 0 && mayLieAnywhere) file = findByEnding(from.path(), wanted, true);
-            if (file && &source(*file) != &from) return file;
-        }
-    }
-    return std::nullopt;
-}
-
-std::optional<FileIndex> ScriptIndex::resolve(const SourceFile& from, const lineage::FileReference& reference) const {
-    if (reference.kind == lineage::ReferenceKind::Imports) return findImport(from, reference.target);
-    std::string path = reference.target;
-    std::ranges::replace(path, '\\', '/');
-    const auto near = findNear(from.path(), path);
-    return near ? near : findByEnding(from.path(), path, false);
 }
 
 }  // namespace nightjar::project

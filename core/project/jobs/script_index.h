@@ -1,5 +1,5 @@
 #pragma once
-#include "core/project/files/file_cache.h"
+#include "core/project/files/source_file.h"
 
 #include <optional>
 #include <span>
@@ -9,9 +9,6 @@
 #include <vector>
 
 namespace nightjar::project {
-
-/// A position in FolderContents::files.
-using FileIndex = std::size_t;
 
 /// A stored procedure or function, and what its body holds.
 struct RoutineBody {
@@ -23,32 +20,22 @@ struct RoutineBody {
 };
 
 /// Finds the file or the routine that a script means by a name.
-class ScriptIndex {
+class ScriptIndex : public FileFinder {
 public:
-    /// Both outlive the index.
-    ScriptIndex(std::span<const FolderFile> files, const ProjectSettings& settings);
+    /// `sources` are the scans of `files`. All three outlive the index.
+    ScriptIndex(std::span<const FolderFile> files, std::span<const SourceFilePtr> sources,
+                const ProjectSettings& settings);
 
-    [[nodiscard]] std::size_t size() const { return files_.size(); }
-    [[nodiscard]] const SourceFile& source(FileIndex file) const { return *files_[file].source; }
-    [[nodiscard]] bool isLink(FileIndex file) const { return !files_[file].linkTo.empty(); }
-    /// A link gives the file that it leads to.
-    [[nodiscard]] std::optional<FileIndex> find(std::string_view path) const;
-
-    [[nodiscard]] std::optional<FileIndex> resolve(const SourceFile& from,
-                                                   const lineage::FileReference& reference) const;
+    [[nodiscard]] const SourceFile& source(FileIndex file) const { return *sources_[file]; }
     /// Several where it is overloaded, or defined in more than one file.
     [[nodiscard]] std::vector<const RoutineBody*> routinesCalled(std::string_view name) const;
     [[nodiscard]] std::span<const RoutineBody> routinesOf(FileIndex file) const;
 
 private:
     void addRoutines(FileIndex file);
-    [[nodiscard]] std::optional<FileIndex> findNear(std::string_view from, std::string_view path) const;
-    [[nodiscard]] std::optional<FileIndex> findByEnding(std::string_view from, std::string_view path, bool whole) const;
-    [[nodiscard]] std::optional<FileIndex> findImport(const SourceFile& from, std::string_view module) const;
 
-    std::span<const FolderFile> files_;
+    std::span<const SourceFilePtr> sources_;
     const ProjectSettings& settings_;
-    std::unordered_map<std::string_view, std::vector<FileIndex>> byFileName_;
     std::vector<RoutineBody> routines_;  ///< Sorted by file.
     std::unordered_map<std::string_view, std::vector<std::size_t>> routinesByBareName_;
 };

@@ -45,7 +45,10 @@ bool onlyRunsOtherFiles(const SourceFile& source, const ScriptIndex& scripts) {
     for (const lineage::FileReference& reference : own.references) {
         if (reference.kind != lineage::ReferenceKind::Runs) continue;
         const auto file = scripts.resolve(source, reference);
-        if (!file) continue;
+        if (!file) {
+            runsAFile = runsAFile || (isGlob(reference.target) && !scripts.expand(source, reference.target).empty());
+            continue;
+        }
         // Arguments that choose the tables would be lost if the file ran by itself.
         const SourceFile& target = scripts.source(*file);
         if (reference.conditional || !sameTables(target.lineage(), target.lineageWith(reference.arguments)))
@@ -98,7 +101,7 @@ std::optional<ScriptNature> natureUnderDbt(const SourceFile& source, const DbtPr
     if (dbt.isSupport(path))
         return {{{FileRole::Other, "It is a macro, test, analysis or package of a dbt project.", true}}};
     if (!source.isSql()) return std::nullopt;
-    if (source.text().find("endmacro") != std::string::npos && !source.lineage().actions) {
+    if (source.definesMacros() && source.lineage().tables.empty()) {
         return {{{FileRole::Other, "It only defines Jinja macros.", true}}};
     }
     if (!source.lineage().isDbtModel) return std::nullopt;
