@@ -86,6 +86,11 @@ NightStatus loadNightStatus(store::Transaction& transaction, BusinessDate date, 
     for (const auto& entry : night.priorities) {
         update(entry.first, [&](JobStatus& job) { job.priority = entry.second; });
     }
+    const auto accepted = store::acceptedJobs(transaction);
+    for (const JobId id : graph.ids()) {
+        JobStatus& job = night.jobs[id.index()];
+        job.isHeld = job.state == JobState::Waiting && !control::isAccepted(graph.job(id), accepted);
+    }
     night.logProgress = store::logProgress(transaction, date);
     explainWaiting(night, noteOfReadyJobs(transaction, night));
     return night;

@@ -18,6 +18,7 @@ struct JobStatus {
     std::vector<Attempt> attempts;  ///< Oldest first.
     std::optional<Forecast> forecast;
     std::optional<int> priority;  ///< An override for this date only.
+    bool isHeld = false;          ///< It has never run, so the schedule holds it until it is accepted.
 
     friend bool operator==(const JobStatus&, const JobStatus&) = default;
 };
