@@ -1,0 +1,45 @@
+#!/bin/sh
+# Installs what is missing of the named package lists, as root or through sudo: install-packages.sh build test lint
+set -eu
+here=$(dirname "$0")
+
+if ! command -v apt-get >/dev/null; then
+    echo "This system has no apt-get. Install the equivalents of $here/packages-*.txt yourself." >&2
+    exit 0
+fi
+
+missing=
+for list; do
+    while read -r package; do
+        case $package in '' | '#'*) continue ;; esac
+        [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing="$missing $package"
+    done <"$here/packages-$list.txt"
+done
+[ -n "$missing" ] || exit 0
+
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# The tests and the demo start servers of their own, on loopback. Debian would start system-wide ones on installing
+# them, unless this file forbids it.
+policy=/usr/sbin/policy-rc.d
+if [ ! -e "$policy" ]; then
+    trap 'as_root rm -f "$policy"' EXIT
+    trap 'exit 1' INT TERM
+    printf '#!/bin/sh\nexit 101\n' | as_root tee "$policy" >/dev/null
+    as_root chmod +x "$policy"
+fi
+
+echo "Installing$missing"
+as_root apt-get update -qq
+# shellcheck disable=SC2086
+as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+
+# Nor are they to start at the next boot.
+for service in openssh-server:ssh postgresql:postgresql mariadb-server:mariadb; do
+    case "$missing " in *" ${service%:*} "*)
+        if [ -d /run/systemd/system ]; then as_root systemctl disable --quiet "${service#*:}" || true; fi
+        ;;
+    esac
+done

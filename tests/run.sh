@@ -1,0 +1,11 @@
+#!/bin/sh
+# Installs the packages, builds, and runs every test. Arguments go to ctest, as in `tests/run.sh -R control`.
+# With PRESET=debug, the tests run under the address and undefined-behaviour sanitizers.
+set -eu
+cd "$(dirname "$0")/.."
+preset=${PRESET:-release}
+
+installers/install-packages.sh build test
+cmake --preset "$preset" --log-level=WARNING -DNIGHTJAR_WERROR=ON >/dev/null
+cmake --build --preset "$preset" --parallel "$(nproc)"
+ctest --preset "$preset" --parallel "$(nproc)" "$@"
