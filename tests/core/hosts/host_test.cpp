@@ -1,0 +1,266 @@
+#include "core/hosts/host.h"
+
+#include "core/hosts/private_sshd.h"
+#include "core/hosts/spool_cleanup.h"
+#include "core/model/log_limits.h"
+#include "tests/support/scratch_folder.h"
+
+#include <QTest>
+
+#include <mutex>
+
+using namespace nightjar;
+using namespace nightjar::hosts;
+using namespace std::chrono_literals;
+
+namespace {
+
+constexpr int kPatience = 60'000;
+constexpr AttemptId kAttempt{7};
+
+/// What a host has reported, as a controller would keep it.
+struct Heard {
+    bool reached = false;
+    std::optional<Unreachable> unreachable;
+    std::optional<HostSample> sample;
+    std::optional<Ended> ended;
+    std::string log;
+    bool logIsComplete = false;
+};
+
+/// A real host of the kind that the data row names. Jobs find the test's folder in $out.
+class Rig {
+public:
+    Rig() {
+        if (QLatin1String(QTest::currentDataTag()) != "local") {
+            sshd_ = std::move(*PrivateSshd::start("etl", folder.path() / "sshd"));
+            settings = sshd_->settings();
+        }
+    }
+    ~Rig() {
+        host.reset();
+        endAttemptsIn(settings.spool);
+    }
+
+    void connect(std::vector<Inheritance> inherited = {}, Epoch epoch = Epoch(5)) {
+        host.reset();
+        heard_ = {};
+        host = connectHost(settings, {folder.path(), "store", epoch, [this](const HostEvent& event) { hear(event); }},
+                           std::move(inherited));
+    }
+
+    Launch job(std::string command) const {
+        return {
+            kAttempt, makeCopy(revision, BusinessDate()), "job", std::move(command), {}, {}, {{"out", folder.path()}}};
+    }
+
+    bool start(const Launch& launch) {
+        connect();
+        if (!QTest::qWaitFor([this] { return heard().reached; }, kPatience)) return false;
+        host->launch(launch);
+        return true;
+    }
+    bool finish() {
+        return QTest::qWaitFor([this] { return heard().logIsComplete; }, kPatience);
+    }
+    bool awaitFile(const char* name) const {
+        return QTest::qWaitFor([&] { return folder.read(name).ends_with('\n'); }, kPatience);
+    }
+
+    Heard heard() {
+        const std::scoped_lock lock(mutex_);
+        return heard_;
+    }
+
+    test::ScratchFolder folder;
+    HostSettings settings{.name = "etl", .spool = folder.path() / "spool"};
+    Revision revision;
+    std::unique_ptr<Host> host;
+
+private:
+    void hear(const HostEvent& event) {
+        const std::scoped_lock lock(mutex_);
+        heard_.reached |= std::holds_alternative<Reached>(event);
+        heard_.logIsComplete |= std::holds_alternative<LogComplete>(event);
+        if (const auto* why = std::get_if<Unreachable>(&event)) heard_.unreachable = *why;
+        if (const auto* sampled = std::get_if<Sampled>(&event)) heard_.sample = sampled->sample;
+        if (const auto* ended = std::get_if<Ended>(&event)) heard_.ended = *ended;
+        if (const auto* piece = std::get_if<LogArrived>(&event)) heard_.log += piece->bytes;
+    }
+
+    std::unique_ptr<PrivateSshd> sshd_;
+    std::mutex mutex_;
+    Heard heard_;
+};
+
+void bothKinds() {
+    QTest::addColumn<bool>("isLocal");
+    QTest::newRow("local") << true;
+    QTest::newRow("ssh") << false;
+}
+
+bool isAlive(const std::string& process) {
+    QFile stat("/proc/" + QString::fromStdString(process).trimmed() + "/stat");
+    return stat.open(QFile::ReadOnly) && !stat.readAll().contains(") Z ");
+}
+
+const std::string kHeld = "echo started >>$out/starts; until [ -e $out/gate ]; do sleep 0.05; done; echo done";
+
+}  // namespace
+
+class HostTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void replacesOnlyTheDateAndDeclaredVariables() {
+        const auto date = *BusinessDate::parse("2024-03-01");
+        QCOMPARE(substitute("${db}.t ${date} ${other} $db ${${db}} ${db", {{"db", "${date}"}}, date),
+                 "${date}.t 2024-03-01 ${other} $db ${${date}} ${db");
+    }
+
+    void runsAJobAndBringsBackItsOutput_data() { bothKinds(); }
+    void runsAJobAndBringsBackItsOutput() {
+        QFETCH(bool, isLocal);
+        Rig rig;
+        const std::string odd = "it's \"odd\" $(touch $out/canary) `x` \\n %s * ;\n夜";
+        rig.folder.write("secrets", "TOKEN=opensesame\n");
+        rig.settings.envFile = rig.folder.path() / "secrets";
+        Launch launch = rig.job(R"(printf '%s|' "$1" "$text" "$TOKEN"; pwd -P >&2; exit 3)");
+        launch.arguments = {odd};
+        launch.environment["text"] = odd;
+        QVERIFY(rig.start(launch) && rig.finish());
+        const Heard heard = rig.heard();
+        QCOMPARE(heard.ended->exit, 3);
+        const std::string folder = isLocal ? rig.folder.path().string() + '\n' : rig.settings.spool;
+        QVERIFY2(heard.log.starts_with(odd + '|' + odd + "|opensesame|" + folder), heard.log.c_str());
+        QVERIFY(!rig.folder.has("canary"));
+        QCOMPARE(std::filesystem::status(rig.settings.spool).permissions(), std::filesystem::perms::owner_all);
+        QVERIFY(heard.sample->cores > 0 && heard.sample->memoryAvailable > 0 && heard.sample->diskTotal > 0);
+    }
+
+    void copiesEveryByte_data() { bothKinds(); }
+    void copiesEveryByte() {
+        Rig rig;
+        std::string bytes;
+        for (int at = 0; at < 3'000'000; ++at) bytes += static_cast<char>(at % 7 == 0 ? 0 : at * 31);
+        rig.revision.files.push_back(
+            {.path = "a b/-it's.bin", .bytes = std::make_shared<std::string>(bytes), .executable = true});
+        Launch launch = rig.job(R"(test -x "$NIGHTJAR_FILE" && cp "$NIGHTJAR_FILE" $out/arrived)");
+        launch.file = "a b/-it's.bin";
+        QVERIFY(rig.start(launch) && rig.finish());
+        QVERIFY(rig.folder.read("arrived") == bytes);
+    }
+
+    void aJobOutlivesItsControllerAndStartsOnce_data() { bothKinds(); }
+    void aJobOutlivesItsControllerAndStartsOnce() {
+        Rig rig;
+        QVERIFY(rig.start(rig.job(kHeld)) && rig.awaitFile("starts"));
+        rig.connect({{kAttempt, rig.job(kHeld)}}, Epoch(6));
+        QTRY_VERIFY_WITH_TIMEOUT(rig.heard().reached, kPatience);
+        rig.folder.write("gate", "");
+        QVERIFY(rig.finish());
+        QCOMPARE(rig.heard().ended->exit, 0);
+        QCOMPARE(rig.heard().log, "done\n");
+        QCOMPARE(rig.folder.read("starts"), "started\n");
+    }
+
+    void aJobThatDiesWithoutAResultIsLost() {
+        Rig rig;
+        QVERIFY(rig.start(rig.job("kill -KILL 0")) && rig.finish());
+        QCOMPARE(rig.heard().ended->ending, Ending::Lost);
+    }
+
+    void aWipedSpoolStartsNothingAgain() {
+        Rig rig;
+        rig.connect({{kAttempt, rig.job("touch $out/started")}});
+        QVERIFY(rig.finish());
+        QCOMPARE(rig.heard().ended->ending, Ending::Lost);
+        QVERIFY(!rig.folder.has("started"));
+    }
+
+    void aCancelIsReportedOnlyOnceTheWholeGroupIsGone() {
+        Rig rig;
+        QVERIFY(rig.start(rig.job(R"(sh -c 'trap "" TERM; echo $$ >$out/deaf; sleep 300' & wait)")) &&
+                rig.awaitFile("deaf"));
+        QVERIFY(isAlive(rig.folder.read("deaf")));
+        rig.host->cancel(kAttempt);
+        QVERIFY(rig.finish());
+        QCOMPARE(rig.heard().ended->ending, Ending::Cancel);
+        QVERIFY(!isAlive(rig.folder.read("deaf")));
+    }
+
+    void aTimeoutHoldsWithNoControllerThere() {
+        Rig rig;
+        Launch launch = rig.job("echo $$ >$out/process; exec sleep 300");
+        launch.timeout = 3s;
+        QVERIFY(rig.start(launch) && rig.awaitFile("process"));
+        rig.host.reset();
+        QTRY_VERIFY_WITH_TIMEOUT(!isAlive(rig.folder.read("process")), kPatience);
+        rig.connect({{kAttempt, launch}});
+        QVERIFY(rig.finish());
+        QCOMPARE(rig.heard().ended->ending, Ending::Timeout);
+    }
+
+    void failsAJobByItsOutput() {
+        Rig rig;
+        Launch launch = rig.job("echo ORA-00942: no such table");
+        launch.failOnOutput = "^(ERROR|ORA-[0-9]+)";
+        QVERIFY(rig.start(launch) && rig.finish());
+        QCOMPARE(rig.heard().ended->ending, Ending::Matched);
+    }
+
+    void fetchesOnlyTheEndsOfALongLog() {
+        Rig rig;
+        const Launch launch =
+            rig.job("echo first; " + kHeld + "; head -c 50000000 /dev/zero; echo last; echo >$out/over");
+        QVERIFY(rig.start(launch) && rig.awaitFile("starts"));
+        rig.host.reset();
+        rig.folder.write("gate", "");
+        QVERIFY(rig.awaitFile("over"));
+        rig.connect({{kAttempt, launch}});
+        QVERIFY(rig.finish());
+        const std::string log = rig.heard().log;
+        QCOMPARE(static_cast<Bytes>(log.size()), kLogHead + kLogTail);
+        QVERIFY(log.starts_with("first\n") && log.ends_with("last\n"));
+    }
+
+    void refusesAnOlderController() {
+        Rig rig;
+        QVERIFY(rig.start(rig.job("true")) && rig.finish());
+        rig.connect({}, Epoch(4));
+        QTRY_VERIFY_WITH_TIMEOUT(rig.heard().unreachable, kPatience);
+        QCOMPARE(rig.heard().unreachable->reason, "a newer controller has taken it over");
+    }
+
+    void refusesWhatWaitingWillNotMend_data() {
+        QTest::addColumn<QString>("complaint");
+        for (const char* complaint :
+             {"is unknown", "has changed", "is revoked", "does not accept", "cannot be read", "cannot be written"}) {
+            QTest::newRow(complaint) << complaint;
+        }
+    }
+
+    void refusesWhatWaitingWillNotMend() {
+        QFETCH(QString, complaint);
+        Rig rig;
+        const std::string known = rig.folder.read("sshd/known_hosts");
+        const std::string address = known.substr(0, known.find(' ') + 1);
+        if (complaint == "is unknown") rig.folder.write("sshd/known_hosts", "");
+        if (complaint == "has changed")
+            rig.folder.write("sshd/known_hosts", address + rig.folder.read("sshd/authorized_keys"));
+        if (complaint == "is revoked")
+            rig.folder.write("sshd/known_hosts", known + "@revoked * " + known.substr(address.size()));
+        if (complaint == "does not accept") rig.settings.identity = "sshd/host_key";
+        if (complaint == "cannot be read") rig.settings.identity = "missing";
+        if (complaint == "cannot be written") rig.settings.spool = "/proc/spool";
+        rig.connect();
+        QTRY_VERIFY_WITH_TIMEOUT(rig.heard().unreachable, kPatience);
+        const Heard heard = rig.heard();
+        QVERIFY2(QString::fromStdString(heard.unreachable->reason).contains(complaint),
+                 heard.unreachable->reason.c_str());
+        QVERIFY(heard.unreachable->refused && !heard.reached);
+    }
+};
+
+QTEST_GUILESS_MAIN(HostTest)
+#include "host_test.moc"

@@ -1,0 +1,148 @@
+#include "core/store/store.h"
+
+#include "core/model/log_limits.h"
+#include "core/store/history.h"
+#include "core/store/logs.h"
+#include "core/store/migrations.h"
+#include "core/store/revisions.h"
+#include "core/store/runs.h"
+#include "tests/support/printing.h"
+#include "tests/support/scratch_folder.h"
+
+using namespace nightjar;
+using namespace nightjar::store;
+using namespace std::chrono_literals;
+
+namespace {
+
+Revision revisionWith(const std::string& bytes) {
+    return {.settings = {.hosts = {{.name = "local"}}},
+            .graph = Graph({{.name = "a", .path = "a.sql", .settings = {.was = {"old"}}}}, {}),
+            .files = {{.path = "a.sql", .bytes = std::make_shared<std::string>(bytes)}}};
+}
+
+/// A store with one run, in which `work` is done.
+template <class Work>
+bool inRun(Work work) {
+    const test::ScratchFolder folder;
+    const auto written = (*Store::open(folder.path(), WhenMissing::Create))->write([&](Transaction& transaction) {
+        const RevisionId revision = saveRevision(transaction, revisionWith("x"), {});
+        saveRun(transaction, {.revision = revision});
+        work(transaction, Attempt{.id = AttemptId(1), .job = "a", .revision = revision});
+    });
+    return written.has_value();
+}
+
+}  // namespace
+
+class StoreTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void keepsItsIdAndVersion() {
+        const test::ScratchFolder folder;
+        const test::ScratchFolder other;
+        const std::string id = (*Store::open(folder.path(), WhenMissing::Create))->id();
+        const auto store = *Store::open(folder.path(), WhenMissing::ActEmpty);
+        QCOMPARE(store->id(), id);
+        QCOMPARE(*store->read(storedVersion), currentVersion());
+        QVERIFY((*Store::open(other.path(), WhenMissing::Create))->id() != id);
+    }
+
+    void onlyReadingLeavesAFolderUntouched() {
+        const test::ScratchFolder folder;
+        QVERIFY((*Store::open(folder.path(), WhenMissing::ActEmpty))->read(unfinishedDates)->empty());
+        QVERIFY(!folder.has(".nightjar"));
+    }
+
+    void refusesAStoreFromANewerRelease() {
+        const test::ScratchFolder folder;
+        QVERIFY((*Store::open(folder.path(), WhenMissing::Create))->write([](Transaction& transaction) {
+            transaction.execute("UPDATE store_info SET version = 999");
+        }));
+        const auto store = Store::open(folder.path(), WhenMissing::Create);
+        QVERIFY(!store && store.error().message.find("newer Nightjar") != std::string::npos);
+    }
+
+    void namesADamagedStoreAndLeavesItAlone() {
+        const std::string junk(5000, 'x');
+        const test::ScratchFolder folder{{".nightjar/store.sqlite", junk}};
+        const auto store = Store::open(folder.path(), WhenMissing::Create);
+        QVERIFY(!store && store.error().path.ends_with("store.sqlite"));
+        QVERIFY(folder.read(".nightjar/store.sqlite") == junk);
+    }
+
+    void aFailedStatementRollsTheWholeBack() {
+        const test::ScratchFolder folder;
+        const auto store = *Store::open(folder.path(), WhenMissing::Create);
+        QVERIFY(!store->write([](Transaction& transaction) {
+            acceptJob(transaction, "a");
+            saveTask(transaction, {.job = "of a run that does not exist"});
+        }));
+        QVERIFY(store->read(acceptedJobs)->empty());
+    }
+
+    void noticesOtherWriters() {
+        const test::ScratchFolder folder;
+        const auto one = *Store::open(folder.path(), WhenMissing::Create);
+        const auto other = *Store::open(folder.path(), WhenMissing::Create);
+        QVERIFY(one->changedElsewhere() && !one->changedElsewhere());
+        QVERIFY(other->write([](Transaction& transaction) { acceptJob(transaction, "a"); }));
+        QVERIFY(one->changedElsewhere());
+    }
+
+    void aRevisionComesBackByteForByte() {
+        QVERIFY(inRun([](Transaction& transaction, const Attempt& attempt) {
+            const std::string bytes("\xff\0 not text", 11);
+            const RevisionId id = saveRevision(transaction, revisionWith(bytes), Instant(1s));
+            QVERIFY(id != attempt.revision);
+            QVERIFY(*loadRevision(transaction, id)->files.at(0).bytes == bytes);
+            QVERIFY(
+                loadRevision(transaction, saveRevision(transaction, revisionWith(""), {}))->files.at(0).bytes->empty());
+            QCOMPARE(saveRevision(transaction, revisionWith("x"), Instant(2s)), attempt.revision);
+            QCOMPARE(lastGoodRevision(transaction), attempt.revision);
+        }));
+    }
+
+    void anAttemptsResultNeverChanges() {
+        QVERIFY(inRun([](Transaction& transaction, Attempt attempt) {
+            saveAttempt(transaction, attempt);
+            attempt.state = JobState::Failed;
+            attempt.ended = Instant(5s);
+            attempt.exit = 3;
+            saveAttempt(transaction, attempt);
+            Attempt rewritten = attempt;
+            rewritten.state = JobState::Succeeded;
+            saveAttempt(transaction, rewritten);
+            QCOMPARE(attemptsOn(transaction, {}), std::vector{attempt});
+        }));
+    }
+
+    void historyFollowsARename() {
+        QVERIFY(inRun([](Transaction& transaction, Attempt attempt) {
+            attempt.job = "old";
+            attempt.state = JobState::Succeeded;
+            attempt.ended = Instant(5s);
+            saveAttempt(transaction, attempt);
+            QCOMPARE(loadHistories(transaction, revisionWith("").graph).at(0).successes.at(0).length, 5s);
+        }));
+    }
+
+    void keepsTheHeadAndTheTailOfALongLog() {
+        QVERIFY(inRun([](Transaction& transaction, const Attempt& attempt) {
+            saveAttempt(transaction, attempt);
+            constexpr Bytes kPiece = 128 * kKiB;
+            for (int piece = 0; piece < 26; ++piece) {
+                appendLog(transaction, attempt.id, piece * kPiece, std::string(kPiece, static_cast<char>('a' + piece)));
+            }
+            const std::string log = loadLog(transaction, attempt.id);
+            const std::string gap = "\n[2.2 MiB left out]\n";
+            QCOMPARE(log.substr(kLogHead - 1, gap.size() + 2), 'b' + gap + 'u');
+            QCOMPARE(log.size(), kLogHead + gap.size() + kLogTail);
+            QCOMPARE(logEnd(transaction, attempt.id), 26 * kPiece);
+        }));
+    }
+};
+
+QTEST_GUILESS_MAIN(StoreTest)
+#include "store_test.moc"
