@@ -1,0 +1,237 @@
+// The control structures of every procedural dialect. They hold no tables themselves, but they say where statements
+// start, where a routine ends, and which assignments may be skipped.
+#include "core/lineage/sql/evaluator.h"
+#include "core/lineage/sql/parser.h"
+#include "core/lineage/sql/scan_limits.h"
+
+namespace nightjar::lineage::sql {
+
+/// Takes a block's word or a routine's header off the front of `range`. Returns its start if a plain statement is there.
+Index Parser::control(Range range) {
+    const Index at = range.begin;
+    const Range rest{at + 1, range.end};
+    if (key(at + 1) == Key::Assign) return at;
+    if (const Index next = label(range); next > at) return next;
+
+    if (declaring_) {
+        Index word = at;
+        while (word < at + 4 && tokens_.is(word, {"member", "static", "constructor", "overriding", "map", "order"})) ++word;
+        if (isOneOf(key(word), Key::Procedure, Key::Function)) return routine(range, word);
+        const bool surely = origin_ == Origin::QuotedBody || session_.traits.surely(Trait::SqlPlus);
+        if (isOneOf(key(at), Key::Name, Key::QuotedName, Key::Cursor) ||
+            (surely && canBeName(key(at)) && !isOneOf(key(at), Key::Begin, Key::End, Key::Declare))) {
+            declaration(range);
+            return range.end;
+        }
+        if (!isOneOf(key(at), Key::Begin, Key::End, Key::Declare)) {
+            declaring_ = false;
+            if (topIs(Frame::Kind::Routine)) pop();
+        }
+    }
+
+    switch (key(at)) {
+        case Key::Create:
+        case Key::Alter: {
+            const Index object = objectWord(range);
+            if (key(at) == Key::Alter && !(isTransactSql() || (has(Trait::Guesses) && key(object) == Key::Proc))) return at;
+            if (isOneOf(key(object), Key::Procedure, Key::Proc, Key::Function) || tokens_.is(object, "macro")) {
+                return routine(range, object);
+            }
+            if (tokens_.is(object, {"trigger", "event", "task", "rule", "pipe"})) return trigger(range, object);
+            if (tokens_.is(object, "package") || (tokens_.is(object, "type") && tokens_.is(object + 1, "body"))) {
+                return package(range, object);
+            }
+            return at;
+        }
+        case Key::Declare: {
+            if (tokens_.is(at + 2, "handler")) return handler(rest);
+            if (key(at + 1) != Key::Variable && has(Trait::DeclareSections) && !isTransactSql()) {
+                declaring_ = true;
+                if (key(at + 1) != Key::Select) return at + 1;
+            }
+            const Index end = endOf(range);
+            declaration({at + 1, end});
+            if (topIs(Frame::Kind::Guard)) completeStatement();
+            return end;
+        }
+        case Key::Begin:
+            return beginBlock(range);
+        case Key::End:
+            return endBlock(range);
+        case Key::If:
+        case Key::Elsif:
+        case Key::Elseif:
+        case Key::While:
+        case Key::When:
+            return condition(range);
+        case Key::Else:
+            if (topIs(Frame::Kind::Choice)) {
+                session_.variables.switchBranch();
+            } else {
+                push(Frame::Kind::Guard, at, true);
+            }
+            return at + 1;
+        case Key::Case: {
+            const Index when = tokens_.find(rest, Key::When);
+            expression({at + 1, when});
+            push(Frame::Kind::Choice, at);
+            return when;
+        }
+        case Key::Loop:
+        case Key::Repeat:
+            push(Frame::Kind::Choice, at);
+            return at + 1;
+        case Key::Until: {
+            const Index end = tokens_.find(rest, Key::End);
+            expression({at + 1, end});
+            return end;
+        }
+        case Key::For:
+        case Key::Foreach:
+            return forLoop(range);
+        case Key::Forall:
+            return tokens_.find(rest, Key::Insert, Key::Update, Key::Delete, Key::Merge, Key::Execute);
+        case Key::Exception:
+            return at + 1;
+        default:
+            return at;
+    }
+}
+
+/// Passes over `<<label>>` and `label:`, and takes a variable that stands where a statement should.
+Index Parser::label(Range range) {
+    const Index at = range.begin;
+    if (key(at) == Key::Operator && tokens_.text(at) == "<" && tokens_.text(at + 4) == ">") return at + 5;
+    if (canBeName(key(at)) && key(at + 1) == Key::Colon && key(at + 2) != Key::Equals) return at + 2;
+
+    const bool isPsqlVariable = key(at) == Key::Colon && has(Trait::Psql) && at + 2 == range.end;
+    if (!isPsqlVariable && (!tokens_.token(at).templated || key(at) != Key::Name || key(at + 1) == Key::Dot)) return at;
+    const std::string text =
+        isPsqlVariable ? session_.clientVariable(tokens_.text(at + 1)) : session_.expand(tokens_.text(at), true);
+    if (text.starts_with("${") || text.starts_with(kUnknownValue) || text == tokens_.text(at) ||
+        !session_.spend(text.size() * kEffortToScanByte)) {
+        unresolved(range);
+        affect(Effect::Action);
+        // What follows is the rest of that statement, unless it starts one of its own.
+        if (key(at + 1) > Key::Name || key(at + 1) == Key::LeftParen) return at + 1;
+        walk({at + 1, range.end});
+        return range.end;
+    }
+    if (const std::size_t unknown = text.find(kUnknownValue); unknown != std::string::npos) {
+        read(session_, SqlText(text.substr(0, unknown) + ' ' + text.substr(unknown), tokens_.line(at)), Origin::Dynamic);
+    } else {
+        read(session_, SqlText(text, tokens_.line(at)), Origin::Dynamic);
+    }
+    return isPsqlVariable ? range.end : at + 1;
+}
+
+Index Parser::beginBlock(Range range) {
+    const Index at = range.begin;
+    const bool isTransaction =
+        key(at + 1) != Key::Assign && key(at + 1) != Key::Dot &&
+        tokens_.is(at + 1, {"transaction", "tran", "work", "isolation", "deferred", "immediate", "exclusive", "read",
+                            "distributed", "name", "dialog", "conversation", "deferrable"});
+    if (isTransaction || (at + 1 == range.end && !isTransactSql())) return at;
+    if (topIs(Frame::Kind::Package)) enterPackageCode();
+    const bool hadDeclarations = declaring_;
+    declaring_ = false;
+    push(Frame::Kind::Block, at);
+    if (hadDeclarations && !frames_.empty()) frames_.back().selectsIntoVariables = true;
+    Index next = key(at + 1) == Key::Not ? at + 2 : at + 1;
+    if (!tokens_.is(next, {"try", "catch", "atomic"})) return next;
+    ++next;
+    return key(next) == Key::With && key(next + 1) == Key::LeftParen ? tokens_.after(next + 1) : next;
+}
+
+Index Parser::endBlock(Range range) {
+    const Index at = range.begin;
+    declaring_ = false;
+    const bool namesChoice = isOneOf(key(at + 1), Key::If, Key::Loop, Key::While, Key::Repeat, Key::For, Key::Case);
+    if (namesChoice && (topIs(Frame::Kind::Choice) || at + 2 == range.end)) {
+        if (topIs(Frame::Kind::Choice)) pop();
+        completeStatement();
+        return at + 3 == range.end ? range.end : at + 2;
+    }
+    while (topIs(Frame::Kind::Choice) || topIs(Frame::Kind::Guard)) pop();
+    if (topIs(Frame::Kind::Block)) pop();
+    if (topIs(Frame::Kind::Package)) {
+        pop();
+    } else if (!tokens_.is(at + 1, "try")) {
+        completeStatement();
+    }
+    const bool hasLabel = at + 2 == range.end && canBeName(key(at + 1)) && key(at + 1) != Key::End;
+    return hasLabel || tokens_.is(at + 1, {"try", "catch"}) ? at + 2 : at + 1;
+}
+
+Index Parser::condition(Range range) {
+    const Index at = range.begin;
+    const Range rest{at + 1, range.end};
+    const bool mayEndOpen = has(Trait::OptionalSemicolons) && isOneOf(key(at), Key::If, Key::While);
+    const Index end = mayEndOpen ? endOf(range) : tokens_.find(rest, Key::Then, Key::Loop, Key::Do);
+    expression({at + 1, end});
+    const bool hasOwnEnd = end < range.end && isOneOf(key(end), Key::Then, Key::Loop, Key::Do);
+    if (isOneOf(key(at), Key::If, Key::While)) {
+        tables_.flush(tokens_, session_);
+        push(hasOwnEnd ? Frame::Kind::Choice : Frame::Kind::Guard, at);
+    } else if (topIs(Frame::Kind::Choice)) {
+        session_.variables.switchBranch();
+    }
+    return hasOwnEnd ? end + 1 : end;
+}
+
+Index Parser::forLoop(Range range) {
+    const Index at = range.begin;
+    const Index end = tokens_.find({at + 1, range.end}, Key::Loop, Key::Do);
+    Range values{std::min(tokens_.find({at + 1, end}, Key::In, Key::As) + 1, end), end};
+    expression(values);
+    push(Frame::Kind::Choice, at);
+
+    // A list of constants, as `ARRAY ARRAY['a', 'b']` or `SELECT unnest(ARRAY['a', 'b'])`, gives each of them.
+    const bool isList = key(at) == Key::Foreach ||
+                        (key(values.begin) == Key::Select && tokens_.find(values, Key::From) == end);
+    const Range list = isList ? Range{values.begin + 1, end} : Range{};
+    session_.variables.declare(variableName(tokens_, at + 1), evaluate(tokens_, list, session_));
+    return std::min(end + 1, range.end);
+}
+
+/// MySQL's `DECLARE ... HANDLER FOR conditions statement`.
+Index Parser::handler(Range range) {
+    const Index body = tokens_.find(range, Key::Begin, Key::Set, Key::Insert, Key::Update, Key::Delete, Key::Replace,
+                                    Key::Select, Key::Call, Key::If);
+    if (body < range.end) push(Frame::Kind::Guard, body);
+    return body;
+}
+
+void Parser::push(Frame::Kind kind, Index at, bool isElse) {
+    if (frames_.size() == kMaxNesting) pastLimit(at, "blocks");
+    const bool inherited = frames_.empty() ? origin_ == Origin::QuotedBody : frames_.back().selectsIntoVariables;
+    frames_.push_back({kind, session_.routine, inherited});
+    if (isElse) {
+        session_.variables.reenterBranch();
+    } else if (kind == Frame::Kind::Choice || kind == Frame::Kind::Guard) {
+        session_.variables.enterBranch();
+    }
+}
+
+void Parser::pop() {
+    const Frame frame = frames_.back();
+    frames_.pop_back();
+    session_.routine = frame.outerRoutine;
+    if (frame.kind == Frame::Kind::Choice || frame.kind == Frame::Kind::Guard) session_.variables.leaveBranch();
+    if (frame.kind == Frame::Kind::Package) finishPackage();
+}
+
+/// A statement or a block has ended, and with it whatever had only that for its body.
+void Parser::completeStatement() {
+    while (topIs(Frame::Kind::Guard)) pop();
+    if (!topIs(Frame::Kind::Routine)) return;
+    declaring_ = frames_.back().isDeclared;
+    pop();
+}
+
+void Parser::closeBlocks() {
+    while (!frames_.empty()) pop();
+    declaring_ = false;
+}
+
+}  // namespace nightjar::lineage::sql

@@ -1,0 +1,246 @@
+// CREATE, ALTER, DROP and RENAME of tables and views.
+#include "core/lineage/sql/parser.h"
+
+namespace nightjar::lineage::sql {
+
+/// The word that says what a CREATE, ALTER or DROP is about: past OR REPLACE, TEMPORARY, DEFINER = ... and the like.
+Index Parser::objectWord(Range range) const {
+    constexpr Index kMostModifiers = 32;
+    const Index end = std::min(range.end, range.begin + kMostModifiers);
+    Index at = range.begin + 1;
+    while (at < end && key(at) != Key::Table) {
+        if (key(at) == Key::Or) {
+            at += 2;
+        } else if (tokens_.is(at, {"algorithm", "definer"}) && key(at + 1) == Key::Equals) {
+            for (at += 3; at < end && (tokens_.token(at).glued || key(at) == Key::Variable);) ++at;
+        } else if (tokens_.is(at, "sql") && tokens_.is(at + 1, "security")) {
+            at += 3;
+        } else if (tokens_.is(at, {"temp", "temporary", "global", "local", "private", "volatile", "unlogged",
+                                   "external", "foreign", "transient", "secure", "materialized", "recursive", "virtual",
+                                   "dynamic", "iceberg", "hybrid", "streaming", "live", "set", "multiset", "force", "no",
+                                   "noforce", "editionable", "noneditionable", "editioning", "constraint", "aggregate",
+                                   "transactional", "managed", "snapshot", "immutable", "blockchain", "sharded",
+                                   "duplicated", "incremental", "ignore", "online"}) ||
+                   (key(at + 1) == Key::Table && tokens_.is(at, "event"))) {
+            ++at;
+        } else {
+            break;
+        }
+    }
+    return key(at) == Key::Table && key(at + 1) == Key::Function ? at + 1 : at;
+}
+
+void Parser::create(Range range) {
+    const Index object = objectWord(range);
+    if (key(object) == Key::Table) return createTable(range, object);
+    if (key(object) == Key::View && !(tokens_.is(object + 1, "log") && key(object + 2) == Key::On)) {
+        return createView(range, object);
+    }
+    affect(Effect::Definition);
+}
+
+void Parser::declareTemporary(const Name& name) {
+    if (name.kind == Name::Kind::Object) session_.declareTemporary(name.text);
+}
+
+void Parser::createTable(Range range, Index object) {
+    const Index at = tokens_.afterIfExists(object + 1);
+    Name name = nameAt({at, range.end});
+    const Range options{name.range.end, range.end};
+    const bool temporary = tokens_.findWord({range.begin, object}, {"temp", "temporary", "volatile"}) < object;
+    const int target = temporary ? StatementTables::kNone : mention(name, Access::Define);
+    Access access = tableOptions(options);
+    if (access == Access::Define && at > object + 1) access = Access::Ensure;
+    affect(access == Access::Build ? Effect::Action : Effect::Definition);
+    if (target != StatementTables::kNone) tables_.setAccess(target, access);
+
+    const Index location = tokens_.findWord(options, {"location"});
+    if (location < options.end) {
+        path(key(location + 1) == Key::Equals ? location + 2 : location + 1,
+             access == Access::Build ? Access::Modify : Access::Read);
+    }
+    if (temporary) {
+        // Its query may read the permanent table that it then hides.
+        tables_.flush(tokens_, session_);
+        declareTemporary(name);
+    }
+}
+
+/// Reads what follows a new table's name, and says whether that fills the table.
+Access Parser::tableOptions(Range range) {
+    for (Index at = range.begin; at < range.end; at = tokens_.after(at)) {
+        const Range rest{at + 1, range.end};
+        const bool isQuery = key(at) == Key::LeftParen ? tokens_.startsQuery(at) : key(at) == Key::Select;
+        if (isQuery || (key(at) == Key::With && tokens_.cteBody(at + 1) != 0)) {
+            walk({at, range.end});
+            return Access::Build;
+        }
+        if (key(at) == Key::As && !tokens_.is(at - 1, {"stored", "defined"})) {
+            if (isPlaceholder(at + 1) || (key(at + 1) == Key::LeftParen && isPlaceholder(at + 2))) {
+                unresolved({range.begin - 1, range.end});
+            } else if (key(at + 1) == Key::Execute) {
+                return Access::Build;
+            } else if (canBeName(key(at + 1)) && !tokens_.startsQuery(at + 1) &&
+                       !tokens_.is(at + 1, {"node", "edge", "filetable"})) {
+                // ClickHouse's and Teradata's way to name a model, or a table function.
+                const bool isClone = tokens_.is(at + 1, "clone") && key(at + 2) == Key::Of;
+                at = source({isClone ? at + 3 : at + 1, range.end}, {.scope = range}) - 1;
+                continue;
+            } else if (!tokens_.startsQuery(at + 1)) {
+                continue;
+            }
+            walk(rest);
+            return Access::Build;
+        }
+        if (key(at) == Key::Like && !tokens_.isText(at + 2)) table(rest, Access::Read);
+        if ((tokens_.is(at, "clone") || (key(at) == Key::Copy && !tokens_.is(at + 1, {"grants", "tags"}))) &&
+            at + 1 < range.end) {
+            table({key(at + 1) == Key::As ? at + 2 : at + 1, range.end}, Access::Read);
+            return Access::Build;
+        }
+        if (key(at) == Key::LeftParen && at == range.begin) {
+            for (const Range column : tokens_.splitAtCommas(tokens_.inside(at))) {
+                if (key(column.begin) == Key::Like) table({column.begin + 1, column.end}, Access::Read);
+            }
+        }
+    }
+    return Access::Define;
+}
+
+void Parser::createView(Range range, Index object) {
+    affect(Effect::Action);
+    const Range modifiers{range.begin, object};
+    const Name name = nameAt({tokens_.afterIfExists(object + 1), range.end});
+    const bool temporary = tokens_.findWord(modifiers, {"temp", "temporary", "volatile"}) < object;
+    const bool materialized = tokens_.findWord(modifiers, {"materialized"}) < object;
+    Index body = name.range.end;
+    do {
+        body = tokens_.find({body, range.end}, Key::As) + 1;
+    } while (body < range.end && !tokens_.startsQuery(body) && !isPlaceholder(body));
+
+    if (!temporary) mention(name, Access::Build);
+    const Range header{name.range.end, std::min(body, range.end)};
+    if (const Index to = tokens_.find(header, Key::To); to < header.end) table({to + 1, header.end}, Access::Modify);
+    tables_.flush(tokens_, session_);
+
+    const std::size_t firstRead = session_.into.tables.size();
+    if (tokens_.findWord(modifiers, {"recursive"}) < object) tables_.addCte(std::string(lastPart(name.text)), 0);
+    if (isPlaceholder(body)) unresolved(range);
+    walk({body, range.end});
+    tables_.dropCtesFrom(0);
+    tables_.flush(tokens_, session_);
+
+    if (temporary) return declareTemporary(name);
+    if (materialized || name.kind != Name::Kind::Object) return;
+    ViewDefinition view{.name = session_.qualified(name.text)};
+    for (std::size_t index = firstRead; index < session_.into.tables.size(); ++index) {
+        view.reads.push_back(session_.into.tables[index].name);
+    }
+    std::ranges::sort(view.reads);
+    view.reads.erase(std::ranges::unique(view.reads).begin(), view.reads.end());
+    session_.into.views.push_back(std::move(view));
+}
+
+void Parser::alter(Range range) {
+    const Index object = objectWord(range);
+    if (tokens_.is(object, {"session", "system", "warehouse"})) return;
+    affect(Effect::Definition);
+    if (key(object) == Key::Schema && tokens_.is(object + 2, "transfer")) {
+        const Index at = key(object + 4) == Key::Cast ? object + 5 : object + 3;
+        Name moved = nameAt({at, range.end});
+        Name target = nameAt({object + 1, object + 2});
+        target.text += '.' + std::string(lastPart(moved.text));
+        if (at == object + 3 || tokens_.is(object + 3, "object")) rename(std::move(moved), std::move(target), false);
+        return;
+    }
+    if (!isOneOf(key(object), Key::Table, Key::View) || tokens_.is(object + 1, {"all", "log"})) return;
+    Index at = tokens_.afterIfExists(object + 1);
+    if (key(at) == Key::Only) ++at;
+    Name name = nameAt({at, range.end});
+    const Range actions{name.range.end, range.end};
+    if (key(object) == Key::View && tokens_.startsQuery(tokens_.find(actions, Key::As) + 1)) {
+        return createView(range, object);
+    }
+    alterTable(actions, std::move(name));
+}
+
+void Parser::alterTable(Range range, Name name) {
+    Access access = Access::Alter;
+    for (Index at = range.begin; at < range.end; at = tokens_.after(at)) {
+        const Range rest{at + 1, range.end};
+        const Key next = key(at + 1);
+        if (key(at) == Key::Rename && (isOneOf(next, Key::To, Key::As) || (at + 2 == range.end) ||
+                                       (at + 4 == range.end && key(at + 2) == Key::Dot))) {
+            if (tokens_.is(at + 2, "partition") || key(at - 2) == Key::Partition || key(at - 1) == Key::RightParen) continue;
+            Name to = nameAt({isOneOf(next, Key::To, Key::As) ? at + 2 : at + 1, range.end});
+            return rename(std::move(name), std::move(to), has(Trait::RenameKeepsSchema));
+        }
+        if (key(at) == Key::Set && next == Key::Schema && at + 3 == range.end) {
+            Name to = nameAt({at + 2, range.end});
+            to.text += '.' + std::string(lastPart(name.text));
+            return rename(std::move(name), std::move(to), false);
+        }
+        if (key(at) == Key::Partition || tokens_.is(at, {"partitions", "switch", "append", "refresh", "rebuild"}) ||
+            (at == range.begin && isOneOf(key(at), Key::Update, Key::Delete, Key::Execute))) {
+            // PostgreSQL's ATTACH PARTITION belongs to setting a table up.
+            if (!tokens_.is(at - 1, "attach") || !canBeName(next)) access = Access::Modify;
+        }
+        if (tokens_.is(at, "location") && key(at - 1) != Key::As) path(at + 1, Access::Read);
+        if (key(at) == Key::With && tokens_.is(at - 1, "swap")) {
+            table(rest, access = Access::Build);
+        } else if (key(at) == Key::Table && isOneOf(key(at - 1), Key::With, Key::To)) {
+            table(rest, Access::Modify);
+        } else if (key(at) == Key::To && tokens_.is(range.begin, "switch")) {
+            table(rest, Access::Modify);
+        } else if (key(at) == Key::From && tokens_.is(range.begin, {"append", "replace", "attach"})) {
+            table(rest, Access::Read);
+        } else if (key(at) == Key::Select) {
+            walk({at, range.end});
+            break;
+        } else if (key(at) == Key::LeftParen && key(at + 1) == Key::Select) {
+            group(at, range.end);
+        }
+    }
+    mention(std::move(name), access);
+}
+
+void Parser::rename(Name from, Name to, bool keepsSchema) {
+    if (keepsSchema && to.kind == Name::Kind::Object) to.text = besides(from.text, std::move(to.text));
+    if (session_.isTemporary(from.text)) declareTemporary(to);
+    mention(std::move(from), Access::Build);
+    mention(std::move(to), Access::Build);
+}
+
+void Parser::renameTables(Range range) {
+    affect(Effect::Definition);
+    const bool namesKind = key(range.begin) == Key::Table || tokens_.is(range.begin, {"tables", "view"});
+    if (!namesKind && key(range.begin + 1) != Key::To) return;
+    for (const Range pair : tokens_.splitAtCommas({namesKind ? range.begin + 1 : range.begin, range.end})) {
+        Name from = nameAt({tokens_.afterIfExists(pair.begin), pair.end});
+        rename(std::move(from), nameAt({tokens_.find(pair, Key::To) + 1, pair.end}), false);
+    }
+}
+
+void Parser::drop(Range range) {
+    affect(Effect::Definition);
+    const Index object = objectWord(range);
+    if (isOneOf(key(object), Key::Schema, Key::Database) || tokens_.is(object, {"namespace", "catalog", "owned"}) ||
+        (tokens_.is(object, "user") && tokens_.is(range.end - 1, "cascade"))) {
+        const bool isOtherObject = tokens_.is(object + 1, {"link", "role", "scoped", "audit", "encryption"});
+        session_.into.dropsSchema |= session_.routine < 0 && !isOtherObject;
+    }
+    if (!isOneOf(key(object), Key::Table, Key::View) || (tokens_.is(object + 1, "log") && key(object + 2) == Key::On)) {
+        return;
+    }
+    const bool temporary = tokens_.findWord({range.begin, object}, {"temp", "temporary"}) < object;
+    for (const Range item : tokens_.splitAtCommas({tokens_.afterIfExists(object + 1), range.end})) {
+        Name name = nameAt(item);
+        if (session_.isTemporary(name.text)) {
+            if (frames_.empty() && origin_ == Origin::Script) session_.dropTemporary(name.text);
+        } else if (!temporary) {
+            mention(std::move(name), Access::Drop);
+        }
+    }
+}
+
+}  // namespace nightjar::lineage::sql

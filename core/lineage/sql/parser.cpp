@@ -1,0 +1,338 @@
+#include "core/lineage/sql/parser.h"
+
+#include "core/lineage/sql/evaluator.h"
+#include "core/lineage/sql/scan_limits.h"
+#include "core/lineage/sql/statement_end.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace nightjar::lineage::sql {
+namespace {
+
+/// Statements that neither read nor change what a job would hand on.
+bool isHousekeeping(std::string_view verb) {
+    return isAmong(
+        verb, {"abort",     "analyse",  "analyze",   "associate", "attach",    "audit",    "backup",     "break",
+               "check",     "checkpoint", "checksum", "clear",    "cluster",   "compute",  "connect",    "continue",
+               "dbcc",      "desc",     "describe",  "detach",    "disable",   "discard",  "enable",     "exit",
+               "flush",     "force",    "fsck",      "generate",  "get",       "help",     "install",    "invalidate",
+               "iterate",   "kill",     "leave",     "listen",    "lock",      "move",     "noaudit",    "notify",
+               "optimize",  "pragma",   "purge",     "quit",      "raise",     "reassign", "reconfigure", "reindex",
+               "release",   "reload",   "reorg",     "reset",     "resignal",  "revert",   "save",       "savepoint",
+               "security",  "show",     "shutdown",  "signal",    "start",     "system",   "uncache",    "unlisten",
+               "unlock",    "unset",    "vacuum",    "waitfor",   "xa",        "collect",  "setuser",    "pipe"});
+}
+
+}  // namespace
+
+void Parser::read(Session& session, const SqlText& sql, Origin origin, std::size_t begin, std::size_t end) {
+    if (session.textNesting > kMaxTextNesting || sql.text().size() > kMaxTextBytes) {
+        session.warn(fmt::format("this SQL is longer than 1 GiB or lies within more than {} strings, and was not read",
+                                 kMaxTextNesting),
+                     sql.lineAt(begin));
+        session.recordUnresolved(std::string_view(sql.text()).substr(begin), sql.lineAt(begin));
+        return;
+    }
+    ++session.textNesting;
+    Parser(session, sql, origin, begin, end).run();
+    --session.textNesting;
+}
+
+Parser::Parser(Session& session, const SqlText& sql, Origin origin, std::size_t begin, std::size_t end)
+    : session_(session),
+      origin_(origin),
+      tokenizer_(std::string_view(sql.text()).substr(0, end), begin, session.traits),
+      tokens_(sql) {
+    tokens_.list().reserve(64);
+}
+
+void Parser::run() {
+    using Ending = Tokenizer::Ending;
+    for (Ending ending = Ending::Semicolon; ending != Ending::EndOfText;) {
+        const bool inBlock = origin_ == Origin::QuotedBody || declaring_ || !frames_.empty();
+        ending = tokenizer_.next(tokens_.list(), inBlock);
+        const Range all{0, tokens_.size()};
+        // A rule's actions are the one place where a semicolon stands in parentheses.
+        const bool isRule = key(0) == Key::Create && tokens_.is(objectWord(all), "rule");
+        if (const auto& unclosed = tokenizer_.unclosed(); unclosed && origin_ != Origin::Dynamic && !isRule) {
+            session_.warn(fmt::format("a {} that starts here is never closed; is the text cut short?", unclosed->what),
+                          tokens_.sql().lineAt(unclosed->offset));
+        }
+        if (ending == Ending::Command && tokenizer_.command().starts_with("\\gexec")) {
+            runGenerated(all);
+        } else {
+            statements(all);
+        }
+        if (ending == Ending::Command) clientCommand(tokenizer_.command());
+        if (std::exchange(copyDataFollows_, false)) tokenizer_.skipCopyData();
+        if (ending == Ending::Batch) closeBlocks();
+    }
+    const auto isBlock = [](const Frame& frame) { return frame.kind == Frame::Kind::Block; };
+    if (origin_ == Origin::Script && std::ranges::any_of(frames_, isBlock)) {
+        session_.warn("a BEGIN has no END; is the text cut short?", tokens_.sql().lineAt(tokens_.sql().text().size() - 1));
+    }
+    closeBlocks();
+}
+
+void Parser::statements(Range range) {
+    while (!range.empty()) {
+        const Index next = control(range);
+        if (next > range.begin) {
+            flush();
+            range.begin = next;
+            continue;
+        }
+        const Index end = endOf(range);
+        statement({range.begin, end});
+        flush();
+        completeStatement();
+        range.begin = end;
+    }
+}
+
+Index Parser::endOf(Range range) const {
+    return has(Trait::OptionalSemicolons) ? statementEnd(tokens_, range, isTransactSql()) : range.end;
+}
+
+bool Parser::isTransactSql() const {
+    return has(Trait::Sqlcmd) && (!has(Trait::Guesses) || tokenizer_.sawTransactSql());
+}
+
+void Parser::flush() {
+    tables_.flush(tokens_, session_);
+    session_.count(std::exchange(effect_, Effect::None));
+}
+
+void Parser::statement(Range range) {
+    if (range.empty() || assignment(range)) return;
+    const Index at = range.begin;
+    const Range rest{at + 1, range.end};
+    switch (key(at)) {
+        case Key::Select:
+        case Key::With:
+        case Key::From:
+        case Key::Values:
+        case Key::Table:
+        case Key::Pivot:
+        case Key::Unpivot:
+        case Key::LeftParen:
+        case Key::Perform:
+            return selectStatement(range);
+        case Key::Insert:
+        case Key::Replace:
+        case Key::Upsert:
+        case Key::Update:
+        case Key::Delete:
+        case Key::Merge:
+            return walk(range);
+        case Key::Truncate:
+            if (tokens_.is(at + 1, "cluster")) return;
+            tableList({key(at + 1) == Key::Table ? at + 2 : at + 1, range.end}, Access::Truncate);
+            return affect(Effect::Action);
+        case Key::Create:
+            return create(range);
+        case Key::Alter:
+            return alter(range);
+        case Key::Drop:
+            return drop(range);
+        case Key::Rename:
+            return renameTables(rest);
+        case Key::Grant:
+        case Key::Revoke:
+        case Key::Deny:
+            return affect(Effect::Definition);
+        case Key::Copy:
+            return copy(rest);
+        case Key::Load:
+            return load(rest);
+        case Key::Bulk:
+        case Key::Refresh:
+            transfer(range);
+            return;
+        case Key::Use:
+            return use(rest);
+        case Key::Explain:
+            return explain(rest);
+        case Key::Set:
+            return set(rest);
+        case Key::Let:
+            return declaration(rest);
+        case Key::Exec:
+        case Key::Execute:
+            return execute(rest);
+        case Key::Call:
+            return call(rest);
+        case Key::Prepare:
+            return prepare(rest);
+        case Key::Open:
+            return openCursor(rest);
+        case Key::Fetch:
+            return assignColumns({tokens_.find(rest, Key::Into) + 1, range.end}, {});
+        case Key::Return:
+            return expression({tokens_.is(at + 1, {"query", "next"}) && at + 2 < range.end ? at + 2 : at + 1, range.end});
+        case Key::Do:
+            if (const Index body = tokens_.find(rest, Key::String); body < range.end && body <= at + 3) {
+                return quotedBody(body, rest);
+            }
+            return expression(rest);
+        case Key::Begin:
+        case Key::Close:
+        case Key::Commit:
+        case Key::Deallocate:
+        case Key::Goto:
+        case Key::Null:
+        case Key::Print:
+        case Key::Raiserror:
+        case Key::Rollback:
+        case Key::Throw:
+        case Key::RightParen:
+            return walk(rest);
+        default:
+            return namedStatement(range);
+    }
+}
+
+/// A statement whose first word has no key.
+void Parser::namedStatement(Range range) {
+    const Index at = range.begin;
+    const Range rest{at + 1, range.end};
+    if (tokens_.is(at, "comment")) return affect(Effect::Definition);
+    if (tokens_.is(at, {"assert", "await", "async"})) return expression(rest);
+    if (tokens_.is(at, {"exit", "continue"})) return walk(rest);
+    if (tokens_.is(at, "summarize")) return tokens_.startsQuery(at + 1) ? selectStatement(rest) : void(table(rest, Access::Read));
+    if (transfer(range) || (isWord(key(at)) && isHousekeeping(tokens_.text(at)))) return;
+
+    const bool inBlock = origin_ == Origin::QuotedBody || !frames_.empty() || session_.routine >= 0;
+    const Index afterName = readName(tokens_, range, session_).range.end;
+    const bool isCall = afterName > at && (afterName == range.end || (key(afterName) == Key::LeftParen &&
+                                                                      tokens_.after(afterName) >= range.end));
+    if (isCall && key(at) != Key::String && (inBlock || (afterName < range.end && has(Trait::Sqlcmd)))) return call(range);
+    if (inBlock && tokens_.find(range, Key::Assign) < range.end) return declaration(range);
+
+    walk(range);
+    if (inBlock || origin_ == Origin::Dynamic) return;
+    affect(Effect::Action);
+    if (isWord(key(at)) && tokens_.text(at).size() < 64) {
+        session_.warn(fmt::format("a statement that starts with {} is not understood; its tables may be missing",
+                                  tokens_.text(at)),
+                      tokens_.line(at));
+    }
+}
+
+void Parser::selectStatement(Range range) {
+    sawFrom_ = selectedIntoVariable_ = false;
+    walk(range);
+    const bool performs = key(range.begin) == Key::Perform;
+    if (performs || !sawFrom_) {
+        if (collectCalls(range) && !selectedIntoVariable_) affect(Effect::Action);
+    }
+    if (!performs && !selectedIntoVariable_ && (sawFrom_ || tables_.mentionCount() > 0)) affect(Effect::Query);
+}
+
+void Parser::use(Range range) {
+    const bool hasKind = range.end > range.begin + 1 && key(range.begin + 1) != Key::Dot &&
+                         !tokens_.token(range.begin + 1).glued;
+    const bool isDatabase = hasKind && tokens_.is(range.begin, {"database", "catalog"});
+    const bool isSchema = hasKind && tokens_.is(range.begin, {"schema", "namespace"});
+    if (hasKind && tokens_.is(range.begin, {"role", "warehouse", "secondary"})) return;
+    const Name name = nameAt({isDatabase || isSchema ? range.begin + 1 : range.begin, range.end});
+    if (name.kind == Name::Kind::Unknown) unresolved({range.begin - 1, range.end});
+    const std::string text = name.kind == Name::Kind::Object && name.text.size() <= kMaxClientValueBytes ? name.text : "";
+    if (isSchema) {
+        session_.qualifier = session_.database.empty() || text.empty() ? text : besides(session_.database + '.', text);
+    } else {
+        session_.database = isDatabase ? text : "";
+        session_.qualifier = isDatabase && tokens_.is(range.begin, "catalog") ? "" : text;
+    }
+}
+
+/// Only EXPLAIN ANALYZE runs its statement.
+void Parser::explain(Range range) {
+    const Index verb = tokens_.find(range, Key::Select, Key::With, Key::Insert, Key::Update, Key::Delete, Key::Merge,
+                                    Key::Create);
+    for (Index at = range.begin; at < verb; ++at) {
+        if (tokens_.is(at, {"analyze", "analyse"}) && !tokens_.is(at + 1, {"false", "off"})) {
+            return statement({verb, range.end});
+        }
+    }
+}
+
+bool Parser::isPlaceholder(Index at) const {
+    return tokens_.token(at).templated && tokens_.text(at).starts_with(kUnknownValue);
+}
+
+void Parser::unresolved(Range range) {
+    constexpr Index kTokensShown = 24;
+    session_.recordUnresolved(tokens_.sourceOf({range.begin, std::min(range.end, range.begin + kTokensShown)}),
+                              tokens_.line(range.begin));
+}
+
+void Parser::pastLimit(Index at, std::string_view what) {
+    session_.warn(fmt::format("{} are nested more than {} deep here; what lies within was not followed", what, kMaxNesting),
+                  tokens_.line(at));
+    unresolved({at, at + 8});
+}
+
+Name Parser::nameAt(Range range) {
+    const Index at = range.begin;
+    const bool isIndirect = !range.empty() && key(at + 1) == Key::LeftParen &&
+                            (key(at) == Key::Table || tokens_.is(at, "identifier"));
+    if (!isIndirect) return readName(tokens_, range, session_);
+    const Texts texts = evaluate(tokens_, tokens_.inside(at + 1), session_);
+    Name name = nameIn(texts.front(), session_);
+    if (texts.size() > 1) name.kind = Name::Kind::Unknown;
+    name.range = {at, std::min(tokens_.after(at + 1), range.end)};
+    return name;
+}
+
+int Parser::mention(Name name, Access access) {
+    if (access != Access::Read) {
+        const bool defines = access == Access::Define || access == Access::Ensure || access == Access::Alter ||
+                             access == Access::Drop;
+        affect(defines ? Effect::Definition : Effect::Action);
+    }
+    const Index at = name.range.begin;
+    if (name.kind == Name::Kind::Object) {
+        // A variable may hold a whole subquery.
+        if (!tokens_.token(at).templated || name.text.find_first_of("( \n") == std::string::npos) {
+            return tables_.addMention(std::move(name.text), access, at);
+        }
+        if (access == Access::Read && session_.spend(name.text.size() * kEffortToScanByte)) {
+            read(session_, SqlText("perform from " + name.text, tokens_.line(at)), Origin::Dynamic);
+            return StatementTables::kNone;
+        }
+        name.kind = Name::Kind::Unknown;
+    }
+    if (name.kind == Name::Kind::Path) session_.recordPath(name.text, access, tokens_.line(at));
+    if (name.kind == Name::Kind::Unknown && !name.text.starts_with('#')) {
+        const Index lead = isWord(key(at - 2)) && isOneOf(key(at - 1), Key::Table, Key::Into, Key::View) ? 2 : 1;
+        unresolved({at >= lead ? at - lead : at, name.range.end});
+    }
+    return StatementTables::kNone;
+}
+
+Index Parser::table(Range range, Access access) {
+    range.begin = tokens_.afterIfExists(range.begin);
+    if (key(range.begin) == Key::Only && canBeName(key(range.begin + 1))) ++range.begin;
+    Name name = nameAt(range);
+    const Index end = name.range.end;
+    mention(std::move(name), access);
+    return end;
+}
+
+Index Parser::tableList(Range range, Access access) {
+    for (;; ++range.begin) {
+        range.begin = table(range, access);
+        if (key(range.begin) == Key::Star) ++range.begin;
+        if (range.empty() || key(range.begin) != Key::Comma) return range.begin;
+    }
+}
+
+void Parser::path(Index at, Access access) {
+    if (!tokens_.isText(at) && key(at) != Key::Variable) return;
+    session_.recordPath(tokens_.literal(at).text(), access, tokens_.line(at));
+}
+
+}  // namespace nightjar::lineage::sql

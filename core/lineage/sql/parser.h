@@ -1,0 +1,196 @@
+#pragma once
+#include "core/lineage/sql/names.h"
+#include "core/lineage/sql/session.h"
+#include "core/lineage/sql/statement_tables.h"
+#include "core/lineage/sql/tokenizer.h"
+#include "core/lineage/sql/tokens.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace nightjar::lineage::sql {
+
+/// Reads one text. It builds no tree: it knows the places where a table can stand, and passes over everything else.
+/// Blocks are a stack of frames that outlives each semicolon, so only brackets and SQL within strings recurse.
+///
+/// A function that takes a Range stays within it; one that returns an Index says where to go on.
+class Parser {
+public:
+    enum class Origin {
+        Script,
+        QuotedBody,  ///< A routine's body within `$$` or quotes.
+        Dynamic,     ///< Put together by the script, so that a ragged end is no cause for a warning.
+    };
+
+    /// Reads the bytes of `sql` from `begin` to `end`.
+    static void read(Session& session, const SqlText& sql, Origin origin, std::size_t begin = 0,
+                     std::size_t end = std::string::npos);
+
+private:
+    Parser(Session& session, const SqlText& sql, Origin origin, std::size_t begin, std::size_t end);
+
+    /// What walk() knows of the query level that it is on.
+    struct Level {
+        Range scope;                 ///< From the last SELECT, or the verb, to the closing bracket.
+        Key verb = Key::Nothing;     ///< Nothing in a plain expression, where FROM starts no clause.
+        bool joins = false;          ///< A FROM has been seen.
+        bool listsSources = false;   ///< A comma is followed by a table.
+        bool manyTargets = false;    ///< Oracle's INSERT ALL.
+        bool outputs = false;  ///< T-SQL's OUTPUT, whose INTO names a table.
+    };
+
+    struct Frame {
+        enum class Kind {
+            Routine,       ///< Ends with its one statement or block.
+            BatchRoutine,  ///< Ends with the batch.
+            Package,
+            Block,
+            Choice,  ///< A branch or loop that has an END of its own.
+            Guard,   ///< A branch or loop of one statement.
+        };
+        Kind kind;
+        int outerRoutine;
+        bool selectsIntoVariables;
+        bool isDeclared = false;  ///< A routine among declarations, which go on after it.
+    };
+
+    struct Package {
+        std::string name;
+        int line = 0;
+        std::size_t firstCall = 0;
+        std::size_t firstRoutine = 0;
+        int own = -1;  ///< The routine that stands for its cursors and its initialisation.
+    };
+
+    using Source = StatementTables::Source;
+
+    // parser.cpp
+    void run();
+    void statements(Range range);
+    void statement(Range range);
+    void namedStatement(Range range);
+    void selectStatement(Range range);
+    void use(Range range);
+    void explain(Range range);
+    void flush();
+    [[nodiscard]] Index endOf(Range range) const;
+    [[nodiscard]] bool isTransactSql() const;
+    [[nodiscard]] bool isPlaceholder(Index at) const;
+    void affect(Effect effect) { effect_ = std::max(effect_, effect); }
+    void unresolved(Range range);
+    void pastLimit(Index at, std::string_view what);
+    Index table(Range range, Access access);
+    Index tableList(Range range, Access access);
+    int mention(Name name, Access access);
+    void path(Index at, Access access);
+    Name nameAt(Range range);
+
+    // queries.cpp
+    void walk(Range range) { walk(range, {.scope = range}); }
+    void walk(Range range, Level level);
+    Index group(Index bracket, Index end, const Level* joinedTo = nullptr);
+    Index clause(Range range, Level& level);
+    Index source(Range range, const Level& level);
+    Index cteList(Range range, bool allowsExpressions);
+    Index into(Range range, Level& level);
+    [[nodiscard]] bool startsFromClause(Index from) const;
+    [[nodiscard]] bool endsSourceList(Index at) const;
+    [[nodiscard]] bool isTableHint(Index paren) const;
+    [[nodiscard]] Index aliasAt(Range range) const;
+
+    // changes.cpp
+    Index insertTarget(Range range, Level& level);
+    void update(Range range);
+    void deleteRows(Range range);
+    void merge(Range range);
+    void resolveTarget(Name target, std::size_t firstSource, Index scope);
+    void updateJoined(Range range, Index set, std::size_t firstSource, Index scope);
+    [[nodiscard]] Index afterModifiers(Index at) const;
+
+    // definitions.cpp
+    [[nodiscard]] Index objectWord(Range range) const;
+    void create(Range range);
+    void createTable(Range range, Index object);
+    Access tableOptions(Range range);
+    void createView(Range range, Index object);
+    void alter(Range range);
+    void alterTable(Range range, Name name);
+    void renameTables(Range range);
+    void rename(Name from, Name to, bool keepsSchema);
+    void drop(Range range);
+    void declareTemporary(const Name& name);
+
+    // transfers.cpp
+    void copy(Range range);
+    void load(Range range);
+    bool transfer(Range range);
+
+    // blocks.cpp
+    Index control(Range range);
+    Index beginBlock(Range range);
+    Index endBlock(Range range);
+    Index condition(Range range);
+    Index forLoop(Range range);
+    Index label(Range range);
+    Index handler(Range range);
+    void push(Frame::Kind kind, Index at, bool isElse = false);
+    void pop();
+    void completeStatement();
+    void closeBlocks();
+    [[nodiscard]] bool topIs(Frame::Kind kind) const { return !frames_.empty() && frames_.back().kind == kind; }
+
+    // routines.cpp
+    Index routine(Range range, Index object);
+    Index trigger(Range range, Index object);
+    Index package(Range range, Index object);
+    Index routineBody(Range range, Routine routine, Index header);
+    Index startRoutine(Range body, Routine routine, bool wholeBatch);
+    void quotedBody(Index string, Range header);
+    int declareParameters(Range range);
+    void enterPackageCode();
+    void finishPackage();
+
+    // variables.cpp
+    void declaration(Range range);
+    void set(Range range);
+    bool assignment(Range range);
+    void assign(Index variable, Range value);
+    void assignColumns(Range variables, Range values);
+    void expression(Range range);
+
+    // calls.cpp
+    void execute(Range range);
+    void call(Range range);
+    bool builtInCall(std::string_view name, const std::vector<Range>& arguments);
+    bool collectCalls(Range range);
+    void prepare(Range range);
+    void openCursor(Range range);
+    void runDynamic(Range expression);
+    void runGenerated(Range query);
+
+    // client_commands.cpp
+    void clientCommand(std::string_view command);
+    void psqlCommand(std::string_view name, std::string_view rest, int line);
+    void dotCommand(std::string_view name, std::string_view rest, int line);
+    void runFile(std::string_view words, std::string_view extension, int line);
+    [[nodiscard]] std::string psqlWord(std::string_view word) const;
+
+    [[nodiscard]] Key key(Index at) const { return tokens_.key(at); }
+    [[nodiscard]] bool has(Trait trait) const { return session_.traits.has(trait); }
+
+    Session& session_;
+    Origin origin_;
+    Tokenizer tokenizer_;
+    Tokens tokens_;
+    StatementTables tables_;
+    Effect effect_ = Effect::None;
+    std::vector<Frame> frames_;
+    std::optional<Package> package_;
+    bool declaring_ = false;  ///< Between DECLARE, or a routine's header, and BEGIN.
+    bool sawFrom_ = false;
+    bool selectedIntoVariable_ = false;
+    bool copyDataFollows_ = false;
+};
+
+}  // namespace nightjar::lineage::sql

@@ -1,0 +1,238 @@
+// The headers of procedures, functions, triggers and packages, up to where the body starts.
+#include "core/lineage/sql/evaluator.h"
+#include "core/lineage/sql/parser.h"
+#include "core/lineage/sql/scan_limits.h"
+
+#include <set>
+
+namespace nightjar::lineage::sql {
+
+Index Parser::routine(Range range, Index object) {
+    const bool isDeclared = !isOneOf(key(range.begin), Key::Create, Key::Alter);
+    const Name name = nameAt({tokens_.afterIfExists(object + 1), range.end});
+    Index header = name.range.end;
+    Range parameters;
+    if (key(header) == Key::LeftParen) {
+        parameters = tokens_.inside(header);
+        header = tokens_.after(header);
+    } else if (key(header) == Key::Variable) {
+        parameters.begin = header;
+        do {
+            header = tokens_.find({header + 1, range.end}, Key::As, Key::With);
+        } while (header < range.end && key(header - 1) == Key::Variable);
+        parameters.end = header;
+    }
+    // A package's specification, or a forward declaration.
+    if (isDeclared && tokens_.find({header, range.end}, Key::Is, Key::As) == range.end) return range.end;
+
+    if (!isDeclared) {
+        if (!frames_.empty() && frames_.front().kind <= Frame::Kind::Package) closeBlocks();
+        // A script's own helper does not make it a definition.
+        const bool temporary = tokens_.findWord({range.begin, object}, {"temp", "temporary"}) < object;
+        session_.count(temporary ? Effect::None : Effect::Definition);
+    }
+    const bool isProcedure = isOneOf(key(object), Key::Procedure, Key::Proc);
+    Routine found{.name = isDeclared ? name.text : session_.qualified(name.text),
+                  .kind = isProcedure ? RoutineKind::Procedure : RoutineKind::Function,
+                  .line = tokens_.line(range.begin),
+                  .requiredArguments = declareParameters(parameters)};
+    const bool looksTransactSql = key(object) == Key::Proc || key(parameters.begin) == Key::Variable ||
+                                  key(range.begin) == Key::Alter || key(range.begin + 2) == Key::Alter;
+    if (looksTransactSql && has(Trait::Guesses)) tokenizer_.assumeTransactSql();
+    return routineBody(range, std::move(found), std::min(header, range.end));
+}
+
+/// Returns how many must be given.
+int Parser::declareParameters(Range range) {
+    int required = 0;
+    for (const Range parameter : tokens_.splitAtCommas(range)) {
+        Index name = parameter.begin;
+        const bool isResult = tokens_.is(name, "out") || tokens_.is(name + 1, "out") ||
+                              tokens_.is(parameter.end - 1, {"out", "output"});
+        if (tokens_.is(name, {"in", "out", "inout", "variadic"})) ++name;
+        session_.variables.declare(variableName(tokens_, name), {SqlText::unknown(tokens_.line(name))});
+        const bool hasDefault = tokens_.find(parameter, Key::Equals, Key::Assign) < parameter.end ||
+                                tokens_.findWord(parameter, {"default"}) < parameter.end;
+        if (!isResult && !hasDefault) ++required;
+    }
+    return required;
+}
+
+Index Parser::routineBody(Range range, Routine routine, Index header) {
+    bool returns = false;
+    for (Index at = header; at < range.end; at = tokens_.after(at)) {
+        returns |= tokens_.is(at, "returns");
+        const Range rest{at + 1, range.end};
+        switch (key(at)) {
+            case Key::As:
+            case Key::Is:
+                if (isOneOf(key(at - 1), Key::Execute, Key::Exec) || tokens_.is(at + 1, "result")) break;
+                if (tokens_.isText(at + 1) && (key(at + 1) == Key::String || at + 2 == range.end)) {
+                    startRoutine(rest, std::move(routine), false);
+                    quotedBody(at + 1, {header, range.end});
+                    completeStatement();
+                    return range.end;
+                }
+                if (tokens_.is(at + 1, {"language", "external"})) {
+                    startRoutine(rest, std::move(routine), false);
+                    completeStatement();
+                    return range.end;
+                }
+                if (routine.kind == RoutineKind::Procedure && key(at) == Key::As && has(Trait::Guesses) &&
+                    key(range.begin + 2) != Key::Replace && !declaring_ &&
+                    ((key(at + 1) > Key::Name && !isOneOf(key(at + 1), Key::Cursor, Key::Begin, Key::Procedure,
+                                                          Key::Function)) ||
+                     tokens_.is(at + 2, {"try", "set"}))) {
+                    tokenizer_.assumeTransactSql();
+                }
+                startRoutine(rest, std::move(routine), isTransactSql());
+                declaring_ = !isTransactSql() && has(Trait::DeclareSections) && !tokens_.startsQuery(at + 1);
+                return at + 1;
+            case Key::Return:
+                if (!returns && tokens_.find(rest, Key::Is, Key::As) < range.end) {
+                    at = tokens_.find(rest, Key::Is, Key::As) - 1;
+                    break;
+                }
+                return startRoutine({at, range.end}, std::move(routine), isTransactSql());
+            case Key::Set:
+                // PostgreSQL's settings stand in the header.
+                if (key(at - 1) != Key::Name || tokens_.is(at - 1, {"character", "sql"}) || has(Trait::Psql)) {
+                    if (key(at + 1) != Key::Variable) break;
+                }
+                [[fallthrough]];
+            case Key::Begin:
+            case Key::Select:
+            case Key::Insert:
+            case Key::Update:
+            case Key::Delete:
+            case Key::Replace:
+            case Key::Truncate:
+            case Key::Call:
+            case Key::If:
+            case Key::While:
+            case Key::Loop:
+                return startRoutine({at, range.end}, std::move(routine), isTransactSql());
+            default:
+                break;
+        }
+    }
+    startRoutine({range.end, range.end}, std::move(routine), false);
+    completeStatement();
+    return range.end;
+}
+
+Index Parser::startRoutine(Range body, Routine routine, bool wholeBatch) {
+    const bool isMember = topIs(Frame::Kind::Package);
+    const bool isDeclared = declaring_ && (isMember || !isOneOf(key(0), Key::Create, Key::Alter));
+    declaring_ = false;
+    push(wholeBatch ? Frame::Kind::BatchRoutine : Frame::Kind::Routine, body.begin);
+    frames_.back().isDeclared = isDeclared;
+    frames_.back().selectsIntoVariables = !wholeBatch;
+    // A local routine's statements count for the routine or block around it.
+    if (isDeclared && !isMember) return body.begin;
+
+    const int line = routine.line;
+    if (isMember) routine.name = package_->name + '.' + routine.name;
+    session_.routine = static_cast<int>(session_.into.routines.size());
+    session_.into.routines.push_back(std::move(routine));
+    if (isMember && package_->own >= 0) session_.into.calls.push_back({package_->name, line, session_.routine});
+    return body.begin;
+}
+
+void Parser::quotedBody(Index string, Range header) {
+    const Index language = tokens_.findWord(header, {"language"}) + 1;
+    const std::string_view body = tokens_.text(string);
+    if (language < header.end && !isAmong(tokens_.text(language), {"sql", "plpgsql", "plsql", "edbspl"})) {
+        for (const std::string_view sign : {"execute(", "createStatement(", ".sql(", ".table(", "spi_exec"}) {
+            const std::size_t found = body.find(sign);
+            if (found == std::string_view::npos) continue;
+            const std::string_view call = body.substr(found);
+            session_.recordUnresolved(call.substr(0, call.find('\n')),
+                                      tokens_.sql().lineAt(tokens_.token(string).offset + found));
+            return;
+        }
+        return;
+    }
+    const Token& token = tokens_.token(string);
+    if (token.quote == 0) {
+        read(session_, tokens_.sql(), Origin::QuotedBody, token.offset, token.offset + token.length);
+    } else {
+        read(session_, tokens_.literal(string), Origin::QuotedBody);
+    }
+}
+
+/// Triggers, and what else a database runs by itself: MySQL's events, Snowflake's tasks and pipes, PostgreSQL's rules.
+Index Parser::trigger(Range range, Index object) {
+    if (!frames_.empty() && frames_.front().kind <= Frame::Kind::Package) closeBlocks();
+    session_.count(Effect::Definition);
+    const Name name = nameAt({tokens_.afterIfExists(object + 1), range.end});
+    const bool isTrigger = key(object) == Key::Trigger;
+    const bool isRule = tokens_.is(object, "rule");
+    bool pastEvents = false;
+    Index body = name.range.end;
+    for (; body < range.end; body = tokens_.after(body)) {
+        const Key current = key(body);
+        pastEvents |= tokens_.is(body, "row") && tokens_.is(body - 1, "each");
+        if (current == Key::Table && tokens_.is(body - 1, {"old", "new"})) {
+            declareTemporary(nameAt({key(body + 1) == Key::As ? body + 2 : body + 1, range.end}));
+        }
+        const bool isAlias = tokens_.is(body - 1, {"old", "new", "parent", "table", "row", "execute", "exec"});
+        if (current == Key::Do || (current == Key::As && !isAlias && !isRule)) {
+            if (isTrigger && has(Trait::Guesses)) tokenizer_.assumeTransactSql();
+            ++body;
+            if (tokens_.is(body, {"also", "instead"})) ++body;
+            break;
+        }
+        if (isOneOf(current, Key::Begin, Key::Declare, Key::Call) ||
+            (current == Key::Execute && isOneOf(key(body + 1), Key::Function, Key::Procedure)) ||
+            (pastEvents && isOneOf(current, Key::Insert, Key::Update, Key::Delete, Key::Replace, Key::Set, Key::If))) {
+            break;
+        }
+    }
+    if (body >= range.end) return range.end;
+    declaring_ = false;
+    return startRoutine({body, range.end},
+                        {session_.qualified(name.text), RoutineKind::Trigger, tokens_.line(range.begin)},
+                        isTrigger && isTransactSql());
+}
+
+Index Parser::package(Range range, Index object) {
+    closeBlocks();
+    session_.count(Effect::Definition);
+    const Name name = nameAt({tokens_.is(object + 1, "body") ? object + 2 : object + 1, range.end});
+    const Index is = tokens_.find({name.range.end, range.end}, Key::Is, Key::As);
+    if (is == range.end) return range.end;
+    push(Frame::Kind::Package, object);
+    frames_.back().selectsIntoVariables = true;
+    package_ = {name.text.substr(0, kMaxClientValueBytes), tokens_.line(range.begin), session_.into.calls.size(),
+                session_.into.routines.size()};
+    declaring_ = true;
+    return is + 1;
+}
+
+/// A package's cursors and initialisation serve all its members. They count for a function named like the package,
+/// which each later member calls.
+void Parser::enterPackageCode() {
+    if (package_->own < 0) {
+        package_->own = static_cast<int>(session_.into.routines.size());
+        session_.into.routines.push_back({package_->name, RoutineKind::Function, package_->line});
+    }
+    session_.routine = package_->own;
+}
+
+/// Members call each other without the package's name.
+void Parser::finishPackage() {
+    Lineage& lineage = session_.into;
+    std::set<std::string_view> members;
+    for (std::size_t index = package_->firstRoutine; index < lineage.routines.size(); ++index) {
+        members.insert(lineage.routines[index].name);
+    }
+    for (std::size_t index = package_->firstCall; index < lineage.calls.size(); ++index) {
+        std::string member = package_->name + '.' + lineage.calls[index].name;
+        if (members.contains(member)) lineage.calls[index].name = std::move(member);
+    }
+    package_.reset();
+    declaring_ = false;
+}
+
+}  // namespace nightjar::lineage::sql

@@ -1,0 +1,193 @@
+#include "core/lineage/sql/session.h"
+
+#include "core/lineage/sql/ascii.h"
+#include "core/lineage/sql/scan_limits.h"
+
+#include <charconv>
+
+namespace nightjar::lineage::sql {
+namespace {
+
+constexpr std::size_t kExcerptBytes = 100;
+constexpr int kMaxWarnings = 20;
+
+std::string withUnknownAs(std::string_view text, std::string_view mark) {
+    std::string result;
+    for (const char byte : text) {
+        if (byte == kUnknownValue) {
+            result += mark;
+        } else {
+            result += byte;
+        }
+    }
+    return result;
+}
+
+/// One line, cut between characters.
+std::string shortExcerpt(std::string_view text) {
+    std::string result;
+    for (const char byte : trimmed(text.substr(0, 8 * kExcerptBytes))) {
+        const bool continuesCharacter = (byte & 0xC0) == 0x80;
+        if (result.size() >= kExcerptBytes && !continuesCharacter) return withUnknownAs(result, "?") + "...";
+        if (!isBlank(byte) || !result.ends_with(' ')) result += isBlank(byte) ? ' ' : byte;
+    }
+    return withUnknownAs(result, "?");
+}
+
+/// `hivevar:db` and `db` are one variable.
+std::string_view withoutNamespace(std::string_view name) {
+    const std::size_t colon = name.find(':');
+    const bool known = colon != name.npos && isAmong(name.substr(0, colon), {"hivevar", "hiveconf", "env", "var"});
+    return trimmed(known ? name.substr(colon + 1) : name);
+}
+
+}  // namespace
+
+Session::Session(Dialect dialect, const ScanOptions& options, Lineage& lineage)
+    : traits(traitsOf(dialect)),
+      into(lineage),
+      options_(options),
+      firstUse_(lineage.tables.size()),
+      effortLeft_(kBaseEffort) {}
+
+void Session::beginText(std::size_t bytes) {
+    effortLeft_ += bytes * kEffortPerByte;
+}
+
+void Session::endText() {
+    if (retractedDrops_.empty()) return;
+    const auto own = into.tables.begin() + static_cast<std::ptrdiff_t>(std::min(firstUse_, into.tables.size()));
+    const auto isRetracted = [this](const Use& use) {
+        return use.access == Access::Drop && retractedDrops_.contains(use.name);
+    };
+    into.tables.erase(std::remove_if(own, into.tables.end(), isRetracted), into.tables.end());
+    retractedDrops_.clear();
+}
+
+bool Session::spend(std::size_t effort) {
+    if (effort > effortLeft_) return false;
+    effortLeft_ -= effort;
+    return true;
+}
+
+void Session::recordTable(std::string name, Access access, int line) {
+    if (name.empty() || name == "dual" || name == "sys.dual" || name.starts_with("dual@") || isTemporary(name)) return;
+    if (access == Access::Drop && temporaries_.contains(name)) return;
+    if (access == Access::Build || access == Access::Define || access == Access::Ensure) temporaries_.erase(name);
+    name = qualified(std::move(name));
+    if (access == Access::Drop) dropped_.insert(name);
+    into.tables.push_back({std::move(name), access, line, routine});
+}
+
+void Session::recordPath(std::string_view path, Access access, int line) {
+    std::string name = withUnknownAs(expand(trimmed(path), false), "*");
+    while (name.size() > 1 && name.ends_with('/')) name.pop_back();
+    if (name.empty() || name == "*" || name == "-" || name.starts_with("/dev/")) return;
+    into.paths.push_back({std::move(name), access == Access::Read ? Access::Read : Access::Modify, line, routine});
+}
+
+void Session::recordCall(std::string name, int line) {
+    into.calls.push_back({qualified(std::move(name)), line, routine});
+}
+
+void Session::recordUnresolved(std::string_view excerpt, int line) {
+    if (!into.unresolved.empty() && into.unresolved.back().line == line) return;
+    into.unresolved.push_back({line, shortExcerpt(excerpt), routine});
+}
+
+void Session::recordReference(std::string_view target, std::vector<std::string> arguments, int line) {
+    into.references.push_back({.target = std::string(target),
+                               .kind = ReferenceKind::Runs,
+                               .line = line,
+                               .conditional = clientConditions > 0 || variables.branchDepth() > 0,
+                               .arguments = std::move(arguments)});
+}
+
+void Session::warn(std::string message, int line) {
+    if (warnings_ == kMaxWarnings) return;
+    if (!into.warnings.empty() && into.warnings.back().line == line) return;
+    ++warnings_;
+    into.warnings.push_back({line, std::move(message)});
+}
+
+void Session::count(Effect effect) {
+    if (routine >= 0) return;
+    into.queries += effect == Effect::Query ? 1 : 0;
+    into.definitions += effect == Effect::Definition ? 1 : 0;
+    into.actions += effect == Effect::Action ? 1 : 0;
+}
+
+void Session::declareTemporary(const std::string& name) {
+    temporaries_[name] = true;
+    if (auto earlier = dropped_.extract(qualified(name))) retractedDrops_.insert(std::move(earlier));
+}
+
+void Session::dropTemporary(const std::string& name) {
+    if (const auto found = temporaries_.find(name); found != temporaries_.end()) found->second = false;
+}
+
+bool Session::isTemporary(std::string_view name) const {
+    const std::size_t dot = name.rfind('.');
+    const std::string_view table = name.substr(dot + 1);
+    if (table.starts_with('#') || table.starts_with("ora$ptt_")) return true;
+    if (dot != std::string_view::npos) {
+        const std::string_view schema = name.substr(0, name.find('.'));
+        if (schema == "pg_temp" || schema == "_session" || schema == "global_temp") return true;
+        if (schema == "temp" && (traits.has(Trait::TempSchema) || temporaries_.contains(table))) return true;
+    }
+    if (temporaries_.empty()) return false;
+    auto found = temporaries_.find(name);
+    if (found == temporaries_.end() && !qualifier.empty()) {
+        if (dot == std::string_view::npos) {
+            found = temporaries_.find(qualified(std::string(name)));
+        } else if (name.substr(0, dot) == qualifier) {
+            found = temporaries_.find(table);
+        }
+    }
+    return found != temporaries_.end() && found->second;
+}
+
+std::string Session::qualified(std::string name) const {
+    if (qualifier.empty() || name.find('.') != std::string::npos) return name;
+    return qualifier + '.' + name;
+}
+
+void Session::setClientVariable(std::string_view name, std::string value) {
+    if (value.size() > kMaxClientValueBytes) value.assign(1, kUnknownValue);
+    clientVariables_[lowered(withoutNamespace(name))] = std::move(value);
+}
+
+std::string Session::clientVariable(std::string_view name) const {
+    name = withoutNamespace(name);
+    if (const auto own = clientVariables_.find(lowered(name)); own != clientVariables_.end()) return own->second;
+    if (const auto declared = options_.vars.find(name); declared != options_.vars.end()) return declared->second;
+    std::size_t position = 0;
+    const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), position);
+    if (end == name.data() + name.size() && position >= 1 && position <= options_.arguments.size()) {
+        return options_.arguments[position - 1];
+    }
+    return "${" + std::string(name) + '}';
+}
+
+std::string Session::expand(std::string_view text, bool ampersands) const {
+    std::string result;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const std::string_view rest = text.substr(at);
+        if (rest.starts_with("${") || (rest.starts_with("$(") && traits.has(Trait::Sqlcmd))) {
+            const std::size_t closer = rest.find(rest[1] == '{' ? '}' : ')');
+            if (closer == std::string_view::npos) return result.append(rest);
+            result += clientVariable(rest.substr(2, closer - 2));
+            at += closer;
+        } else if (const std::size_t signs = rest.starts_with("&&") ? 2 : 1;
+                   ampersands && rest[0] == '&' && !leadingWord(rest.substr(signs)).empty()) {
+            const std::string_view name = leadingWord(rest.substr(signs));
+            result += clientVariable(name);
+            at += signs + name.size() - (rest.substr(signs + name.size()).starts_with('.') ? 0 : 1);
+        } else {
+            result += rest[0];
+        }
+    }
+    return result;
+}
+
+}  // namespace nightjar::lineage::sql

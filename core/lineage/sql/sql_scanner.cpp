@@ -1,0 +1,33 @@
+#include "core/lineage/sql/sql_scanner.h"
+
+#include "core/lineage/sql/parser.h"
+
+namespace nightjar::lineage {
+
+struct SqlScanner::Session : sql::Session {
+    using sql::Session::Session;
+};
+
+SqlScanner::SqlScanner(Dialect dialect, const ScanOptions& options, Lineage& into)
+    : session_(std::make_unique<Session>(dialect, options, into)) {}
+
+SqlScanner::~SqlScanner() = default;
+
+void SqlScanner::scan(const SqlText& sql) {
+    session_->beginText(sql.text().size());
+    sql::Parser::read(*session_, sql, sql::Parser::Origin::Script);
+    session_->endText();
+}
+
+void SqlScanner::addTable(const SqlText& name, Access access) {
+    sql::Name table = sql::nameIn(name, *session_);
+    if (table.kind == sql::Name::Kind::Unknown) session_->recordUnresolved(name.text(), name.lineAt(0));
+    if (table.kind == sql::Name::Kind::Object) session_->recordTable(std::move(table.text), access, name.lineAt(0));
+}
+
+void SqlScanner::declareTemporary(std::string_view name) {
+    session_->declareTemporary(sql::nameIn(SqlText(name, 0), *session_).text);
+    session_->endText();
+}
+
+}  // namespace nightjar::lineage

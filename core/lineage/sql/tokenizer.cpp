@@ -1,0 +1,303 @@
+#include "core/lineage/sql/tokenizer.h"
+
+#include "core/lineage/sql/ascii.h"
+#include "core/lineage/sql/sql_text.h"
+
+#include <array>
+#include <utility>
+
+namespace nightjar::lineage::sql {
+namespace {
+
+constexpr auto kWordBytes = [] {
+    std::array<bool, 256> table{};
+    for (std::size_t byte = 0; byte < table.size(); ++byte) table[byte] = isLetterOrDigit(static_cast<char>(byte));
+    return table;
+}();
+
+bool isWordByte(char byte) {
+    return kWordBytes[static_cast<unsigned char>(byte)];
+}
+
+constexpr std::size_t kLongestLook = 256;
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+constexpr std::string_view kIdeographicSpace = "\xE3\x80\x80";
+
+}  // namespace
+
+Tokenizer::Tokenizer(std::string_view text, std::size_t begin, Traits traits)
+    : text_(text), at_(begin), traits_(traits), commentsNest_(traits.has(Trait::NestedComments)) {}
+
+Tokenizer::Ending Tokenizer::next(std::vector<Token>& tokens, bool inBlock) {
+    tokens.clear();
+    tokens_ = &tokens;
+    inBlock_ = inBlock;
+    endsWithLine_ = false;
+    lastEnd_ = std::string_view::npos;
+    unclosed_.reset();
+
+    std::optional<Ending> ending;
+    while (!ending && at_ < text_.size()) ending = step();
+
+    while (openBracket_ != kNoBracket) {
+        Token& bracket = tokens[openBracket_];
+        openBracket_ = std::exchange(bracket.partner, static_cast<Index>(tokens.size()));
+        if (openBracket_ == kNoBracket) noteUnclosed(bracket.offset, "parenthesis");
+    }
+    return ending.value_or(Ending::EndOfText);
+}
+
+std::optional<Tokenizer::Ending> Tokenizer::step() {
+    const char byte = text_[at_];
+    if (isBlank(byte)) {
+        for (; at_ < text_.size() && isBlank(text_[at_]); ++at_) startsLine_ |= text_[at_] == '\n';
+        if (endsWithLine_ && startsLine_ && openBracket_ == kNoBracket && previous() != Key::Dash) {
+            return Ending::Semicolon;
+        }
+        return {};
+    }
+    if (!delimiter_.empty() && text_.substr(at_).starts_with(delimiter_)) {
+        at_ += delimiter_.size();
+        return Ending::Batch;
+    }
+    if (isLetter(byte)) return word();
+
+    const char following = peek(at_ + 1);
+    switch (byte) {
+        case ';':
+            ++at_;
+            startsLine_ = false;
+            return Ending::Semicolon;
+        case '\'':
+        case '"':
+        case '`':
+            quoted(at_, false, byte == '`');
+            return {};
+        case '-':
+            if (following != '-') break;
+            at_ = lineEnd(at_);
+            return {};
+        case '/':
+            if (following == '*') {
+                blockComment();
+                return {};
+            }
+            if (following == '/' && traits_.has(Trait::SlashComments) &&
+                (!traits_.has(Trait::Guesses) || startsLine_ || tokens_->empty() || previous() == Key::Comma)) {
+                at_ = lineEnd(at_);
+                return {};
+            }
+            break;
+        case '*':
+            if (following != '/' || !inExecutableComment_) break;
+            inExecutableComment_ = false;
+            at_ += 2;
+            return {};
+        case '#':
+            if (hashStartsComment()) {
+                at_ = lineEnd(at_);
+                return {};
+            }
+            if (!traits_.has(Trait::HashNames) || following == '>' || following == '-') break;
+            sawTransactSql_ = true;
+            return word();
+        case '$':
+            if (dollarQuoted()) return {};
+            return word();
+        case '&':
+            if (templateEnd(at_) > at_) return word();
+            break;
+        case kUnknownValue:
+            return word();
+        case '[':
+            if (bracketName()) return {};
+            break;
+        case '\\':
+            return backslashCommand();
+        default:
+            break;
+    }
+    if (startsLine_ || tokens_->empty()) {
+        if (const auto ending = symbolCommand()) return ending;
+    }
+    if (isDigit(byte)) {
+        number();
+    } else if (byte == '@') {
+        variable();
+    } else {
+        punctuation();
+    }
+    return {};
+}
+
+std::size_t Tokenizer::templateEnd(std::size_t from) const {
+    const char following = peek(from + 1);
+    if (text_[from] == '&') {
+        const std::size_t name = from + (following == '&' ? 2 : 1);
+        if (!traits_.has(Trait::SqlPlus) || !isWordByte(peek(name))) return from;
+        const std::size_t end = name + leadingWord(text_.substr(name)).size();
+        return peek(end) == '.' ? end + 1 : end;
+    }
+    if (following != '{' && (following != '(' || !traits_.has(Trait::Sqlcmd))) return from;
+    const std::size_t closer = restOfLine(from).find(following == '{' ? '}' : ')');
+    return closer == std::string_view::npos ? from : from + closer + 1;
+}
+
+std::size_t Tokenizer::wordEnd(std::size_t from, bool& templated) const {
+    for (std::size_t end = from;;) {
+        while (end < text_.size() && isWordByte(text_[end])) {
+            if ((text_[end] & 0x80) != 0 &&
+                (text_.substr(end).starts_with(kNoBreakSpace) || text_.substr(end).starts_with(kIdeographicSpace))) {
+                return end;
+            }
+            ++end;
+        }
+        const char byte = peek(end);
+        if (byte > '&' || byte == ' ') return end;
+        if (end > from && !delimiter_.empty() && text_.substr(end).starts_with(delimiter_)) return end;
+        if (const std::size_t after = byte == '$' || byte == '&' ? templateEnd(end) : end; after > end) {
+            templated = true;
+            end = after;
+        } else if (byte == kUnknownValue) {
+            templated = true;
+            ++end;
+        } else if (byte == '$' && end > from && peek(end + 1) == '$' && traits_.has(Trait::DollarQuotes) &&
+                   keyOf(text_.substr(from, end - from)) != Key::Name) {
+            return end;
+        } else if (byte == '$' || (byte == '#' && traits_.has(Trait::HashNames) && peek(end + 1) != '>')) {
+            ++end;
+        } else {
+            return end;
+        }
+    }
+}
+
+std::optional<Tokenizer::Ending> Tokenizer::word() {
+    if ((text_[at_] & 0x80) != 0) {
+        for (const std::string_view blank : {kByteOrderMark, kNoBreakSpace, kIdeographicSpace}) {
+            if (!text_.substr(at_).starts_with(blank)) continue;
+            at_ += blank.size();
+            return {};
+        }
+    }
+    bool templated = false;
+    const std::size_t end = wordEnd(at_, templated);
+    const std::string_view word = text_.substr(at_, end - at_);
+    const char following = peek(end);
+    if (word.size() <= 2 && (following == '\'' || following == '"') && prefixedString(word, end)) return {};
+    if (tokens_->empty() || (startsLine_ && word.size() == 2)) {
+        if (const auto ending = wordCommand(word)) return ending;
+    }
+    const Key before = previous();
+    const bool isMember = before == Key::Dot || (before == Key::Colon && isGlued()) ||
+                          (following == '.' && !isDigit(peek(end + 1)));
+    push(isMember ? Key::Name : keyOf(word), word.size()).templated = templated;
+    return {};
+}
+
+void Tokenizer::number() {
+    std::size_t end = at_;
+    while (isDigit(peek(end))) ++end;
+    if (isLetter(peek(end)) || peek(end) == kUnknownValue || previous() == Key::Dot) {
+        bool templated = false;
+        push(Key::Name, wordEnd(at_, templated) - at_).templated = templated;
+        return;
+    }
+    if (peek(end) == '.' && !isLetter(peek(end + 1)) && peek(end + 1) != '.' && peek(end + 1) != '`') {
+        for (++end; isDigit(peek(end));) ++end;
+    }
+    push(Key::Number, end - at_);
+}
+
+void Tokenizer::variable() {
+    bool templated = false;
+    std::size_t end = wordEnd(at_ + (peek(at_ + 1) == '@' ? 2 : 1), templated);
+    if (traits_.has(Trait::Stages) && !(isGlued() && canBeName(previous())) &&
+        (!traits_.has(Trait::Guesses) || isOneOf(previous(), Key::From, Key::Into))) {
+        while (end < text_.size() && !isBlank(text_[end]) && std::string_view("(),;").find(text_[end]) == text_.npos) {
+            ++end;
+        }
+    }
+    sawTransactSql_ |= previous() == Key::Declare;
+    push(end == at_ + 1 ? Key::Operator : Key::Variable, end - at_).templated = templated;
+}
+
+void Tokenizer::punctuation() {
+    const char following = peek(at_ + 1);
+    Key key = Key::Operator;
+    switch (text_[at_]) {
+        case '(':
+        case '[':
+        case '{':
+            push(text_[at_] == '(' ? Key::LeftParen : Key::LeftBracket, 1).partner = openBracket_;
+            openBracket_ = static_cast<Index>(tokens_->size() - 1);
+            return;
+        case ')':
+            return closeBracket(Key::RightParen);
+        case ']':
+        case '}':
+            return closeBracket(Key::RightBracket);
+        case ',':
+            key = Key::Comma;
+            break;
+        case '.':
+            key = Key::Dot;
+            break;
+        case '*':
+            key = Key::Star;
+            break;
+        case '+':
+            key = Key::Plus;
+            break;
+        case '-':
+            key = Key::Dash;
+            break;
+        case '=':
+            key = following == '>' ? Key::Arrow : Key::Equals;
+            break;
+        case ':':
+            key = following == '=' ? Key::Assign : following == ':' ? Key::Cast : Key::Colon;
+            break;
+        case '|':
+            key = following == '|' ? Key::Concat : following == '>' ? Key::Pipe : Key::Operator;
+            break;
+        default:
+            break;
+    }
+    push(key, key >= Key::Assign && key <= Key::Pipe ? 2 : 1);
+}
+
+void Tokenizer::closeBracket(Key key) {
+    const Key opener = key == Key::RightParen ? Key::LeftParen : Key::LeftBracket;
+    if (openBracket_ != kNoBracket && (*tokens_)[openBracket_].key == opener) {
+        openBracket_ = std::exchange((*tokens_)[openBracket_].partner, static_cast<Index>(tokens_->size()));
+    }
+    push(key, 1);
+}
+
+Token& Tokenizer::push(Key key, std::size_t begin, std::size_t end, std::size_t resume) {
+    tokens_->push_back({.offset = static_cast<std::uint32_t>(begin),
+                        .length = static_cast<std::uint32_t>(end - begin),
+                        .key = key,
+                        .startsLine = startsLine_,
+                        .glued = isGlued()});
+    startsLine_ = false;
+    at_ = lastEnd_ = resume;
+    return tokens_->back();
+}
+
+std::size_t Tokenizer::lineEnd(std::size_t from) const {
+    return std::min(text_.find('\n', from), text_.size());
+}
+
+std::string_view Tokenizer::restOfLine(std::size_t from) const {
+    const std::string_view ahead = text_.substr(std::min(from, text_.size()), kLongestLook);
+    return ahead.substr(0, ahead.find('\n'));
+}
+
+void Tokenizer::noteUnclosed(std::size_t offset, std::string_view what) {
+    if (!unclosed_) unclosed_ = Unclosed{offset, what};
+}
+
+}  // namespace nightjar::lineage::sql

@@ -1,0 +1,170 @@
+// Finds the lines that a client takes for itself. They are not SQL: an apostrophe or `/*` in one opens nothing.
+#include "core/lineage/sql/ascii.h"
+#include "core/lineage/sql/tokenizer.h"
+
+namespace nightjar::lineage::sql {
+namespace {
+
+bool isSqlPlusText(std::string_view word) {
+    return isAmong(word, {"rem", "remark", "prompt", "pro", "host", "ttitle", "btitle", "pause"});
+}
+
+bool isSqlPlusCommand(std::string_view word) {
+    return isAmong(word, {"whenever", "spool", "define", "def", "undefine", "undef", "accept", "column", "col", "conn",
+                          "connect", "disconnect", "variable", "var", "exit", "quit", "timing", "compute", "clear"});
+}
+
+bool endsLine(std::string_view rest) {
+    rest = trimmed(rest);
+    return rest.empty() || rest.starts_with("--");
+}
+
+}  // namespace
+
+std::optional<Tokenizer::Ending> Tokenizer::wordCommand(std::string_view word) {
+    const std::size_t after = at_ + word.size();
+    if (startsLine_ && traits_.has(Trait::Sqlcmd) && sameWord(word, "go")) {
+        std::string_view rest = trimmed(restOfLine(after));
+        while (!rest.empty() && (isDigit(rest[0]) || rest[0] == ';')) rest.remove_prefix(1);
+        if (endsLine(rest) || rest.starts_with("/*")) {
+            for (at_ = after; peek(at_) == ' ' || isDigit(peek(at_));) ++at_;
+            sawTransactSql_ = true;
+            return Ending::Batch;
+        }
+    }
+    if (!tokens_->empty() || (after < text_.size() && !isBlank(text_[after]) && text_[after] != ';')) return {};
+    const Key key = keyOf(word);
+    if (!isOneOf(key, Key::Name, Key::Set, Key::Use, Key::Exec, Key::Execute, Key::Print)) return {};
+
+    const std::string_view rest = trimmed(restOfLine(after));
+    if (traits_.has(Trait::MySqlClient) && sameWord(word, "delimiter") && !rest.empty()) {
+        delimiter_ = rest.substr(0, rest.find_first_of(" \t"));
+        at_ = static_cast<std::size_t>(delimiter_.data() - text_.data()) + delimiter_.size();
+        if (delimiter_.starts_with(';') && delimiter_ != ";;") delimiter_ = {};
+        return Ending::Batch;
+    }
+    if (inBlock_) return {};
+
+    if (key == Key::Set && isSetting(rest)) return takeCommand(std::min(text_.find(';', at_), text_.size()));
+    if ((traits_.has(Trait::MySqlClient) || traits_.has(Trait::HiveClient)) &&
+        isAmong(word, {"source", "system", "dfs", "add", "tee"})) {
+        return takeCommand(commandEnd());
+    }
+    if (traits_.has(Trait::Stages) && isAmong(word, {"put", "get", "list", "ls", "remove", "rm"})) {
+        return takeCommand(std::min(text_.find(';', at_), text_.size()));
+    }
+    if (traits_.has(Trait::SqlPlus)) {
+        if (isSqlPlusText(word)) return takeCommand(lineEnd(at_));
+        const bool startsFile = sameWord(word, "start") && !isAmong(leadingWord(rest), {"transaction", ""});
+        const bool isDisplay =
+            traits_.surely(Trait::SqlPlus) && isAmong(word, {"set", "show", "print", "desc", "describe", "break"});
+        if (startsFile || isDisplay || isSqlPlusCommand(word)) return takeCommand(commandEnd());
+    }
+    endsWithLine_ = key == Key::Use ? traits_.surely(Trait::MySqlClient)
+                                    : isOneOf(key, Key::Exec, Key::Execute) && traits_.surely(Trait::SqlPlus) &&
+                                          !sameWord(leadingWord(rest), "immediate");
+    return {};
+}
+
+/// Hive's `set name=value`, whose value is any text up to the semicolon.
+bool Tokenizer::isSetting(std::string_view rest) const {
+    if (!traits_.has(Trait::HiveClient)) return false;
+    const std::string_view name = leadingWord(rest);
+    if (name.empty() || isAmong(name, {"var", "variable"})) return false;
+    if (!traits_.has(Trait::Guesses)) return true;
+    const std::string_view tail = rest.substr(name.size());
+    return (tail.starts_with('.') || tail.starts_with(':')) && tail.find('=') != std::string_view::npos;
+}
+
+std::optional<Tokenizer::Ending> Tokenizer::symbolCommand() {
+    const bool startsStatement = tokens_->empty() && !inBlock_;
+    const char following = peek(at_ + 1);
+    switch (text_[at_]) {
+        case '/':
+            if (!isBatchSlash()) return {};
+            ++at_;
+            return Ending::Batch;
+        case '.':
+            if (startsStatement && traits_.has(Trait::DotCommands) && isLetter(following)) {
+                return takeCommand(lineEnd(at_));
+            }
+            return {};
+        case '@':
+            if (startsStatement && traits_.has(Trait::SqlPlus)) return takeCommand(commandEnd());
+            return {};
+        case '!':
+            if (startsStatement || (following == '!' && traits_.has(Trait::Sqlcmd))) return takeCommand(commandEnd());
+            return {};
+        case ':':
+            if (const std::string_view rest = restOfLine(at_ + 1), word = leadingWord(rest);
+                startsLine_ && traits_.has(Trait::Sqlcmd) && rest.substr(word.size()).starts_with(' ') &&
+                isAmong(word, {"r", "setvar", "connect", "on", "out", "error"}) &&
+                !trimmed(rest.substr(word.size())).starts_with(":=")) {
+                sawTransactSql_ = true;
+                return takeCommand(lineEnd(at_));
+            }
+            return {};
+        default:
+            return {};
+    }
+}
+
+/// A slash alone on its line ends a statement, unless what follows makes it a division.
+bool Tokenizer::isBatchSlash() const {
+    if (!traits_.has(Trait::SqlPlus) || !endsLine(restOfLine(at_ + 1))) return false;
+    if (tokens_->empty()) return true;
+    if (openBracket_ != kNoBracket) return false;
+    if (!traits_.has(Trait::Guesses)) return true;
+    std::size_t next = at_ + 1;
+    while (isBlank(peek(next))) ++next;
+    const std::string_view word = leadingWord(restOfLine(next));
+    if (word.empty()) return peek(next) != '(';
+    return !isOneOf(keyOf(word), Key::Name, Key::Case) || isSqlPlusText(word) || isSqlPlusCommand(word);
+}
+
+std::optional<Tokenizer::Ending> Tokenizer::backslashCommand() {
+    const char following = peek(at_ + 1);
+    if (!isLetter(following) && following != '!' && following != '.') {
+        ++at_;
+        return {};
+    }
+    const std::string_view name = leadingWord(restOfLine(at_ + 1));
+    if (!tokens_->empty() && isAmong(name, {"if", "elif", "else", "endif", "echo"})) {
+        at_ = lineEnd(at_);
+        return {};
+    }
+    if (name == "G") return takeCommand(at_ + 2);
+    // One line may hold several commands, but `\copy` and `\!` take all of it.
+    std::size_t end = at_ + 1;
+    for (bool inQuotes = false; end < text_.size() && text_[end] != '\n'; ++end) {
+        if (text_[end] == '\'') inQuotes = !inQuotes;
+        if (text_[end] == '\\' && !inQuotes && isBlank(text_[end - 1]) && following != '!' && name != "copy") break;
+    }
+    return takeCommand(end);
+}
+
+std::size_t Tokenizer::commandEnd() const {
+    std::size_t end = at_;
+    while (end < text_.size() && text_[end] != '\n' && text_[end] != ';') ++end;
+    return end;
+}
+
+Tokenizer::Ending Tokenizer::takeCommand(std::size_t end) {
+    command_ = text_.substr(at_, end - at_);
+    at_ = end;
+    return Ending::Command;
+}
+
+void Tokenizer::skipCopyData() {
+    if (!copyDataEnds_) return;
+    if (const std::size_t end = text_.find("\n\\.", at_); end != std::string_view::npos) {
+        at_ = end + 3;
+        return;
+    }
+    // The rows come from elsewhere, or the text ends among them.
+    copyDataEnds_ = false;
+    const std::string_view row = trimmed(restOfLine(lineEnd(at_) + 1));
+    if (row.find('\t') != std::string_view::npos && keyOf(leadingWord(row)) == Key::Name) at_ = text_.size();
+}
+
+}  // namespace nightjar::lineage::sql

@@ -1,0 +1,103 @@
+// Statements that move whole tables: COPY, LOAD, UNLOAD, REFRESH and their relatives.
+#include "core/lineage/sql/parser.h"
+
+namespace nightjar::lineage::sql {
+
+void Parser::copy(Range range) {
+    affect(Effect::Action);
+    if (key(range.begin) == Key::Into) {
+        const Index from = tokens_.find(range, Key::From);
+        Name target = nameAt({range.begin + 1, from});
+        if (target.kind == Name::Kind::Variable) target.kind = Name::Kind::Path;
+        const bool unloads = target.kind == Name::Kind::Path;
+        mention(std::move(target), Access::Modify);
+        if (key(from + 1) == Key::LeftParen || (unloads && key(from + 1) != Key::Variable)) {
+            source({from + 1, range.end}, {.scope = range});
+        } else {
+            path(from + 1, Access::Read);
+        }
+        return;
+    }
+    if (key(range.begin) == Key::From || tokens_.is(range.begin, "files")) return;
+    const Index direction = tokens_.find(range, Key::From, Key::To);
+    const bool loads = key(direction) == Key::From;
+    if (key(range.begin) == Key::LeftParen) {
+        group(range.begin, range.end);
+    } else {
+        const bool binary = tokens_.is(range.begin, "binary") && canBeName(key(range.begin + 1));
+        table({binary ? range.begin + 1 : range.begin, direction}, loads ? Access::Modify : Access::Read);
+    }
+    path(direction + 1, loads ? Access::Read : Access::Modify);
+    copyDataFollows_ = loads && has(Trait::Psql) && tokens_.is(direction + 1, "stdin");
+}
+
+void Parser::load(Range range) {
+    const Index into = tokens_.findWord(range, {"into", "overwrite"});
+    if (into == range.end) return;  // An extension or a library.
+    affect(Effect::Action);
+    if (const Index file = tokens_.findWord({range.begin, into}, {"inpath", "infile"}); file < into) {
+        path(file + 1, Access::Read);
+    }
+    Index at = into + 1;
+    if (key(at) == Key::Into) ++at;
+    const bool temporary = tokens_.is(at, {"temp", "temporary"}) && key(at + 1) == Key::Table;
+    if (temporary) return declareTemporary(nameAt({at + 2, range.end}));
+    at = table({key(at) == Key::Table ? at + 1 : at, range.end}, Access::Modify);
+    walk({at, range.end});
+}
+
+/// Returns whether the statement is one of these.
+bool Parser::transfer(Range range) {
+    const Index verb = range.begin;
+    const Range rest{verb + 1, range.end};
+    const Index afterTable = std::min(tokens_.find(rest, Key::Table) + 1, range.end);
+    const Range named{afterTable < range.end ? afterTable : verb + 1, range.end};
+    if (key(verb) == Key::Bulk) {
+        path(table({verb + 2, range.end}, Access::Modify) + 1, Access::Read);
+    } else if (key(verb) == Key::Refresh) {
+        Index at = tokens_.find(rest, Key::View, Key::Table) + 1;
+        if (tokens_.is(at, "concurrently")) ++at;
+        if (at < range.end) table({at, range.end}, Access::Modify);
+    } else if (tokens_.is(verb, "unload")) {
+        affect(Effect::Action);
+        if (key(verb + 1) == Key::LeftParen && tokens_.startsQuery(verb + 1)) {
+            group(verb + 1, range.end);
+        } else if (key(verb + 1) == Key::LeftParen) {
+            runDynamic(tokens_.inside(verb + 1));
+        }
+        path(tokens_.find(rest, Key::To) + 1, Access::Modify);
+    } else if (tokens_.is(verb, "export")) {
+        affect(Effect::Action);
+        if (key(verb + 1) == Key::Table) {
+            table(named, Access::Read);
+            path(tokens_.find(rest, Key::To) + 1, Access::Modify);
+        } else {
+            walk({tokens_.find(rest, Key::As) + 1, range.end});
+        }
+    } else if (tokens_.is(verb, "import")) {
+        affect(Effect::Action);
+        if (afterTable < range.end) table(named, Access::Modify);
+        path(tokens_.find(rest, Key::From) + 1, Access::Read);
+    } else if (tokens_.is(verb, {"msck", "repair"})) {
+        // In Hive and Spark it adds partitions; MySQL's REPAIR TABLE is upkeep.
+        if (tokens_.is(verb, "msck") || session_.traits.surely(Trait::HiveClient)) table(named, Access::Modify);
+    } else if (tokens_.is(verb, {"restore", "flashback", "undrop"})) {
+        affect(Effect::Action);
+        if (key(verb + 1) == Key::Table) tableList(named, Access::Modify);
+    } else if (tokens_.is(verb, "exchange")) {
+        table({table({verb + 2, range.end}, Access::Build) + 1, range.end}, Access::Build);
+    } else if (tokens_.is(verb, "cache")) {
+        const Name name = nameAt(named);
+        const Index query = tokens_.find({name.range.end, range.end}, Key::Select, Key::With, Key::As);
+        if (query == range.end || afterTable == range.end) return true;
+        affect(Effect::Action);
+        walk({key(query) == Key::As ? query + 1 : query, range.end});
+        tables_.flush(tokens_, session_);
+        declareTemporary(name);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+}  // namespace nightjar::lineage::sql
