@@ -1,15 +1,19 @@
 #include "ui/pages.h"
 
+#include "ui/graph/graph_page.h"
+#include "ui/hosts/hosts_page.h"
 #include "ui/shell/workspace.h"
 
 namespace nightjar::ui {
 
-void installPages([[maybe_unused]] Workspace& workspace) {
+void installPages(Workspace& workspace) {
     // Value comes first, so that its section of the inspector stands above the others.
 
     // Plan adds the inspector's Priority.
 
     // The graph comes last: it shows what the others contribute.
+    workspace.addPage(new HostsPage(workspace));
+    workspace.addPage(new GraphPage(workspace));
 }
 
 }  // namespace nightjar::ui

@@ -8,6 +8,10 @@ namespace nightjar::ui {
 /// In the order of the rail.
 enum class PageId { Graph, Plan, Hosts, Value };
 
+constexpr auto namesOf(PageId) {
+    return std::array{"graph", "plan", "hosts", "value"};
+}
+
 /// One entry of the rail: a header, and below it `body()`.
 class Page : public QWidget {
     Q_OBJECT

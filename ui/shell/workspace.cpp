@@ -58,6 +58,12 @@ QString Workspace::exactTimeText(Instant instant) const {
     return clock_.local(instant).time().toString(u"HH:mm:ss");
 }
 
+const Job* Workspace::findSelectedJob() const {
+    const auto revision = session_.project();
+    const auto id = revision ? revision->graph.find(selectedJob_) : std::nullopt;
+    return id ? &revision->graph.job(*id) : nullptr;
+}
+
 void Workspace::selectJob(const std::string& job) {
     if (job == selectedJob_) return;
     selectedJob_ = job;

@@ -31,6 +31,8 @@ public:
 
     /// A job's name; empty if none is selected.
     [[nodiscard]] const std::string& selectedJob() const { return selectedJob_; }
+    /// In the session's present project, and good until that changes; null if none is selected.
+    [[nodiscard]] const Job* findSelectedJob() const;
     void selectJob(const std::string& job);
 
     void showPage(PageId page) { Q_EMIT pageRequested(page); }

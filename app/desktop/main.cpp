@@ -1,0 +1,117 @@
+#include "ui/shell/main_window.h"
+#include "ui/shell/workspace.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QFileInfo>
+#include <QSocketNotifier>
+
+#include <fmt/format.h>
+#include <sys/eventfd.h>
+
+#include <csignal>
+
+namespace nightjar::desktop {
+namespace {
+
+constexpr int kFailed = 1;
+constexpr int kWrongCall = 2;
+
+struct Call {
+    std::optional<std::filesystem::path> folder;
+    bool isDemo = false;
+    project::LoadOptions options;
+    std::optional<ui::ThemeChoice> theme;
+    std::optional<ui::PageId> page;
+};
+
+template <NamedEnum Enum>
+Result<> readChoice(const QCommandLineParser& parser, const char* option, std::optional<Enum>& choice) {
+    if (!parser.isSet(option)) return {};
+    choice = fromName<Enum>(parser.value(option).toStdString());
+    if (choice) return {};
+    return failure(fmt::format("--{} takes one of: {}", option, fmt::join(namesOf(Enum{}), ", ")));
+}
+
+/// Answers --help and --version itself, and then ends the program.
+Result<Call> readCall(const QStringList& arguments) {
+    QCommandLineParser parser;
+    parser.setApplicationDescription("Nightjar plans and runs nightly data jobs. This is its window.");
+    parser.addPositionalArgument("DIR", "The project's folder.", "[DIR]");
+    parser.addOptions({{{"h", "help"}, "Print this help."},
+                       {"version", "Print the version."},
+                       {"demo", "Open the demo and start its run."},
+                       {"dialect", "The SQL dialect, in place of the one in nightjar.toml.", "D"},
+                       {"theme", "light, dark or system, for this start only.", "THEME"},
+                       {"page", "The page to start on: graph, plan, hosts or value.", "PAGE"}});
+    if (!parser.parse(arguments)) return failure(parser.errorText().toStdString());
+    if (parser.isSet("help")) parser.showHelp();
+    if (parser.isSet("version")) parser.showVersion();
+
+    Call call{.isDemo = parser.isSet("demo")};
+    const auto folders = parser.positionalArguments();
+    if (folders.size() + call.isDemo > 1) return failure("give one folder, or --demo");
+    if (!folders.isEmpty()) {
+        call.folder = folders.first().toStdString();
+        if (!QFileInfo(folders.first()).isDir()) return failure("no such folder", call.folder->string());
+    }
+    return readChoice(parser, "dialect", call.options.dialect)
+        .and_then([&] { return readChoice(parser, "theme", call.theme); })
+        .and_then([&] { return readChoice(parser, "page", call.page); })
+        .map([&] { return call; });
+}
+
+int complain(const Problem& problem, int status) {
+    fmt::print(stderr, "nightjar-desktop: {}\n", describe(problem));
+    return status;
+}
+
+/// Ctrl+C and TERM end the event loop instead of the process, so that the demo's folder and jobs end with it.
+void quitOnInterrupt() {
+    static const int interrupts = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    auto* notifier = new QSocketNotifier(interrupts, QSocketNotifier::Read, qApp);
+    QObject::connect(notifier, &QSocketNotifier::activated, qApp, [] { QCoreApplication::exit(); });
+    for (const int signal : {SIGINT, SIGTERM}) {
+        std::signal(signal, [](int received) {
+            eventfd_write(interrupts, 1);
+            std::signal(received, SIG_DFL);
+        });
+    }
+}
+
+int runWindow(const Call& call) {
+    quitOnInterrupt();
+    const auto preferences = ui::Preferences::ofUser();
+    ui::applyTheme(call.theme.value_or(preferences.theme()));
+    ui::MainWindow window(preferences);
+    if (call.folder) window.openProject(*call.folder, call.options);
+    if (call.isDemo) {
+        if (const auto opened = window.openDemo(); !opened) return complain(opened.error(), kFailed);
+    }
+    if (call.page && window.workspace()) window.workspace()->showPage(*call.page);
+    window.show();
+    return QApplication::exec();
+}
+
+int runProgram(int argumentCount, char** arguments) {
+    QCoreApplication::setApplicationName("nightjar-desktop");
+    QCoreApplication::setApplicationVersion(NIGHTJAR_VERSION);
+    // The call is read before a display is asked for, so that --help and a wrong call need none.
+    const auto call = [&] {
+        const QCoreApplication withoutDisplay(argumentCount, arguments);
+        return readCall(QCoreApplication::arguments());
+    }();
+    if (!call) return complain(call.error(), kWrongCall);
+
+    int qtArgumentCount = 1;
+    const QApplication application(qtArgumentCount, arguments);
+    QGuiApplication::setDesktopFileName("nightjar");
+    return runWindow(*call);
+}
+
+}  // namespace
+}  // namespace nightjar::desktop
+
+int main(int argumentCount, char** arguments) {
+    return nightjar::desktop::runProgram(argumentCount, arguments);
+}

@@ -1,0 +1,52 @@
+#pragma once
+#include "ui/shell/workspace.h"
+
+namespace nightjar::ui {
+
+class Button;
+
+/// A headline and a sentence on a red wash, with buttons at the right.
+class Banner : public Card {
+public:
+    explicit Banner(QWidget* parent = nullptr);
+    void addButton(Button* button);
+    void announce(const QString& headline, const QString& detail);
+
+private:
+    Label* headline_;
+    Label* detail_;
+    QHBoxLayout* row_;
+};
+
+/// Shown while the project has errors.
+class ErrorBanner : public Banner {
+    Q_OBJECT
+
+public:
+    explicit ErrorBanner(Workspace& workspace);
+
+private:
+    void refresh();
+
+    Workspace& workspace_;
+};
+
+/// Shown while a job of the date has failed. It names the selected one, or else the one that holds up the most.
+class FailureBanner : public Banner {
+    Q_OBJECT
+
+public:
+    explicit FailureBanner(Workspace& workspace);
+
+private:
+    void refresh();
+    void announceRun(const Run& run);
+
+    Workspace& workspace_;
+    std::string job_;
+    Button* showLog_;
+    Button* rerun_;
+    Button* showHosts_;
+};
+
+}  // namespace nightjar::ui

@@ -1,0 +1,35 @@
+#pragma once
+#include "ui/graph/view/graph_scene.h"
+#include "ui/shell/workspace.h"
+
+#include <QCoreApplication>
+
+namespace nightjar::ui {
+
+/// Puts what the session knows about a job's night into words.
+class NightWords {
+    Q_DECLARE_TR_FUNCTIONS(NightWords)
+
+public:
+    explicit NightWords(const Workspace& workspace) : workspace_(workspace), night_(workspace.session().night()) {}
+
+    [[nodiscard]] JobState stateOf(const Job& job) const;
+    /// For a card: "etl1 · 6 min left".
+    [[nodiscard]] JobCaption caption(const Job& job) const;
+    /// For the inspector: "Attempt 3 on etl1, ended 03:31 with exit 3".
+    [[nodiscard]] QString summary(const Job& job) const;
+    /// "exit 3", "timed out"; empty where the state says it all.
+    [[nodiscard]] static QString outcome(const Attempt& attempt);
+    /// So far, for one that is running.
+    [[nodiscard]] static Duration lengthOf(const Attempt& attempt);
+
+private:
+    [[nodiscard]] JobCaption runningCaption(const Job& job, const service::JobStatus& status) const;
+    [[nodiscard]] QString waitingCaption(const service::JobStatus& status) const;
+    [[nodiscard]] QString attemptSummary(const Attempt& attempt) const;
+
+    const Workspace& workspace_;
+    std::shared_ptr<const service::NightStatus> night_;
+};
+
+}  // namespace nightjar::ui

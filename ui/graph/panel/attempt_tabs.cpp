@@ -1,0 +1,143 @@
+#include "ui/graph/panel/attempt_tabs.h"
+
+#include "ui/graph/night_words.h"
+#include "ui/graph/panel/log_view.h"
+#include "ui/kit/buttons.h"
+#include "ui/kit/entry_list.h"
+#include "ui/kit/state_look.h"
+#include "ui/kit/text.h"
+
+#include <QLineEdit>
+
+namespace nightjar::ui {
+
+LogTab::LogTab(Workspace& workspace, QWidget* parent)
+    : QWidget(parent),
+      workspace_(workspace),
+      feed_(workspace.session()),
+      content_(new QWidget),
+      attempt_(new ChoiceButton(tr("Attempt"))),
+      find_(new QLineEdit),
+      view_(new LogView),
+      empty_(new EmptyState(QStringLiteral("terminal"), tr("No log for this date"),
+                            tr("The job has not started. History has the logs of other dates."))) {
+    view_->setObjectName("log");
+    view_->setAccessibleName(tr("Log"));
+    view_->setPlaceholderText(tr("It has printed nothing."));
+    attempt_->allowEliding();
+    find_->setPlaceholderText(tr("Find"));
+    find_->setAccessibleName(tr("Find in the log"));
+    find_->setFixedHeight(30);
+    auto* bar = rowLayout(8);
+    bar->addWidget(attempt_);
+    bar->addWidget(find_, 1);
+    auto* column = columnLayout(10, content_);
+    column->setContentsMargins(12, 10, 12, 12);
+    column->addLayout(bar);
+    column->addWidget(view_, 1);
+    auto* layout = columnLayout(0, this);
+    layout->addWidget(content_);
+    layout->addWidget(empty_);
+
+    connect(&feed_, &LogFeed::changed, this, [this] { view_->setLog(feed_.text()); });
+    connect(find_, &QLineEdit::returnPressed, this, &LogTab::findNext);
+    connect(attempt_, &ChoiceButton::chosen, this,
+            [this](int index) { showAttempt(attempts_[static_cast<std::size_t>(index)]); });
+    connect(&workspace, &Workspace::selectedJobChanged, this, &LogTab::refresh);
+    connect(&workspace.session(), &service::Session::nightChanged, this, &LogTab::refresh);
+}
+
+void LogTab::showAttempt(AttemptId attempt) {
+    // Picking the latest means following the latest.
+    picked_ = !attempts_.empty() && attempts_.back() == attempt ? std::nullopt : std::optional(attempt);
+    refresh();
+}
+
+void LogTab::refresh() {
+    if (!isVisible()) return;
+    const auto night = workspace_.session().night();
+    std::vector<AttemptId> attempts;
+    QStringList names;
+    if (const auto* status = night->find(workspace_.selectedJob())) {
+        for (const auto& attempt : status->attempts) {
+            attempts.push_back(attempt.id);
+            names.append(tr("%1 on %2").arg(QString::number(attempt.number), toQt(attempt.host)));
+        }
+    }
+    content_->setVisible(!attempts.empty());
+    empty_->setVisible(attempts.empty());
+    if (std::exchange(attempts_, attempts) != attempts) attempt_->setOptions(names);
+    if (attempts.empty()) return feed_.follow(std::nullopt);
+
+    auto shown = std::ranges::find(attempts, picked_);
+    if (shown == attempts.end()) --shown;
+    attempt_->setCurrent(static_cast<int>(shown - attempts.begin()));
+    feed_.follow(*shown);
+}
+
+void LogTab::findNext() {
+    if (find_->text().isEmpty() || view_->find(find_->text())) return;
+    const auto fromTop = view_->document()->find(find_->text());
+    if (fromTop.isNull()) return workspace_.notify(tr("The log does not hold “%1”.").arg(find_->text()));
+    view_->setTextCursor(fromTop);
+}
+
+HistoryTab::HistoryTab(Workspace& workspace, QWidget* parent)
+    : QWidget(parent),
+      workspace_(workspace),
+      list_(new EntryList),
+      empty_(new EmptyState(QStringLiteral("clock-history"), tr("It has never run"),
+                            tr("Each attempt will be listed here, with its log."))) {
+    list_->setObjectName("history");
+    list_->setAccessibleName(tr("Attempts"));
+    auto* layout = columnLayout(0, this);
+    layout->setContentsMargins(0, 8, 0, 0);
+    layout->addWidget(list_);
+    layout->addWidget(empty_);
+    empty_->hide();
+
+    connect(list_, &EntryList::chosen, this, [this](const Entry& entry) {
+        Q_EMIT attemptChosen(*BusinessDate::parse(entry.subject), AttemptId(entry.number));
+    });
+    connect(&workspace, &Workspace::selectedJobChanged, this, [this] {
+        list_->setEntries({});
+        answer_.drop();
+        refresh();
+    });
+    connect(&workspace.session(), &service::Session::nightChanged, this, &HistoryTab::refresh);
+}
+
+void HistoryTab::refresh() {
+    if (!isVisible() || workspace_.selectedJob().empty()) return;
+    answer_.await(workspace_.session().history(workspace_.selectedJob()),
+                  [this](const Result<std::vector<Attempt>>& attempts) {
+                      if (!attempts) return workspace_.notify(toQt(describe(attempts.error())), NoticeKind::Failure);
+                      showAttempts(*attempts);
+                  });
+}
+
+void HistoryTab::showAttempts(const std::vector<Attempt>& attempts) {
+    std::vector<Entry> entries;
+    for (const auto& attempt : attempts) {
+        const auto look = lookOf(attempt.state);
+        QStringList facts{look.word, NightWords::outcome(attempt), toQt(attempt.host),
+                          tr("started %1").arg(workspace_.timeText(attempt.started))};
+        facts.removeAll(QString());
+        entries.push_back(
+            {.icon = look.icon,
+             .tone = look.tone,
+             .title = tr("%1, attempt %2")
+                          .arg(QLocale().toString(toQt(attempt.date), u"ddd d MMM"), QString::number(attempt.number)),
+             .detail = facts.join(u" · "),
+             .aside = attempt.ended ? durationText(NightWords::lengthOf(attempt)) : QString(),
+             .subject = attempt.date.toString(),
+             .number = attempt.id.value});
+    }
+    list_->setVisible(!entries.empty());
+    empty_->setVisible(entries.empty());
+    list_->setEntries(std::move(entries));
+}
+
+}  // namespace nightjar::ui
+
+#include "moc_attempt_tabs.cpp"

@@ -1,0 +1,185 @@
+#include "ui/graph/panel/edge_section.h"
+
+#include "ui/graph/panel/source_text.h"
+#include "ui/kit/buttons.h"
+#include "ui/kit/icons.h"
+#include "ui/kit/text.h"
+
+#include <QGridLayout>
+#include <QPainter>
+
+namespace nightjar::ui {
+
+/// A line of a script between its neighbours, with a name marked in it.
+class CodeExcerpt : public QWidget {
+public:
+    CodeExcerpt() {
+        auto small = fontOf(TextStyle::Code);
+        small.setPixelSize(11);
+        setFont(small);
+    }
+
+    void setLines(const QString& text, int line, const std::string& name) {
+        first_ = std::max(1, line - 1);
+        lines_ = text.section(u'\n', first_ - 1, first_ + 1).replace(u'\t', u' ').split(u'\n');
+        marked_ = line - first_;
+        setVisible(line > 0 && marked_ < lines_.size() && !text.isEmpty());
+        if (isHidden()) return;
+
+        qsizetype indent = std::numeric_limits<int>::max();
+        for (const auto& each : lines_) {
+            if (!each.trimmed().isEmpty()) indent = std::min(indent, each.indexOf(each.trimmed()));
+        }
+        for (auto& each : lines_) each.remove(0, indent);
+        span_ = findTableIn(lines_[marked_], name);
+        setFixedHeight(static_cast<int>(lines_.size()) * kLineHeight + 14);
+        update();
+    }
+
+protected:
+    void paintEvent(QPaintEvent*) override {
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(theme().line);
+        painter.setBrush(theme().sunken);
+        painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 7, 7);
+
+        const double pitch = QFontMetricsF(font()).horizontalAdvance(u'0');
+        const double left = 22 + pitch * static_cast<double>(QString::number(first_ + 2).size());
+        const auto room = static_cast<int>((width() - left - 6) / pitch);
+        for (int index = 0; index < lines_.size(); ++index) {
+            const QRectF row(1, 7 + index * kLineHeight, width() - 2, kLineHeight);
+            const auto span = index == marked_ ? span_ : TextSpan{};
+            if (index == marked_) painter.fillRect(row, washOf(Tone::Accent, 0.14));
+            painter.setPen(colourOf(Tone::Faint));
+            painter.drawText(QRectF(0, row.top(), left - 12, kLineHeight), Qt::AlignRight | Qt::AlignVCenter,
+                             QString::number(first_ + index));
+
+            // A long line starts far enough in for the name to be seen.
+            const int skipped = std::clamp(span.start + span.length + 2 - room, 0, span.start);
+            auto text = lines_[index].mid(skipped, 4 * room);
+            if (skipped > 0 && skipped < span.start) text[0] = u'…';
+            text = fontMetrics().elidedText(text, Qt::ElideRight, qRound(room * pitch) + 2);
+            const int start = span.start - skipped;
+            auto rest = row.adjusted(left, 0, 0, 0);
+            for (const auto& [part, tone] : {std::pair(text.left(start), Tone::Text),
+                                             {text.mid(start, span.length), Tone::Accent},
+                                             {text.mid(start + span.length), Tone::Text}}) {
+                painter.setPen(colourOf(tone));
+                painter.drawText(rest, Qt::AlignVCenter, part);
+                rest.adjust(QFontMetricsF(font()).horizontalAdvance(part), 0, 0, 0);
+            }
+        }
+    }
+
+private:
+    static constexpr int kLineHeight = 18;
+
+    QStringList lines_;
+    int first_ = 1;
+    int marked_ = 0;
+    TextSpan span_;
+};
+
+EdgeSection::EdgeSection(Workspace& workspace)
+    : InspectorSection(tr("Why this edge")),
+      workspace_(workspace),
+      pager_(new QWidget),
+      position_(new Label({}, TextStyle::Small, Tone::Faint)),
+      none_(Label::paragraph(tr("It needs no other job: none of them writes what it reads."))),
+      details_(new QWidget),
+      parent_(new Button({}, ButtonKind::Link)),
+      child_(new Label({}, TextStyle::SmallMedium)),
+      nameCaption_(new Label({}, TextStyle::Small, Tone::Faint)),
+      name_(new Label({}, TextStyle::Code)),
+      writtenCaption_(new Label({}, TextStyle::Small, Tone::Faint)),
+      written_(new Button({}, ButtonKind::Link)),
+      readCaption_(new Label({}, TextStyle::Small, Tone::Faint)),
+      read_(new Button({}, ButtonKind::Link)),
+      excerpt_(new CodeExcerpt) {
+    auto* previous = Button::iconOnly(QStringLiteral("chevron-left"), tr("Previous edge"), 22);
+    auto* next = Button::iconOnly(QStringLiteral("chevron-right"), tr("Next edge"), 22);
+    auto* steps = rowLayout(2, pager_);
+    for (auto* part : std::initializer_list<QWidget*>{previous, position_, next}) steps->addWidget(part);
+    header()->addControl(pager_);
+
+    name_->setObjectName("edgeTable");
+    written_->setObjectName("edgeWritten");
+    read_->setObjectName("edgeRead");
+    for (auto* link : {parent_, written_, read_}) link->allowEliding();
+    auto* ends = rowLayout(8);
+    ends->addWidget(parent_);
+    ends->addWidget(new IconLabel(QStringLiteral("arrow-right"), Tone::Accent));
+    ends->addWidget(child_, 1);
+    auto* facts = new QGridLayout;
+    facts->setVerticalSpacing(3);
+    facts->setColumnMinimumWidth(0, 68);
+    facts->setColumnStretch(1, 1);
+    facts->addWidget(nameCaption_, 0, 0);
+    facts->addWidget(name_, 0, 1);
+    facts->addWidget(writtenCaption_, 1, 0);
+    facts->addWidget(written_, 1, 1, Qt::AlignLeft);
+    facts->addWidget(readCaption_, 2, 0);
+    facts->addWidget(read_, 2, 1, Qt::AlignLeft);
+    auto* column = columnLayout(9, details_);
+    column->addLayout(ends);
+    column->addLayout(facts);
+    column->addWidget(excerpt_);
+    body()->addWidget(none_);
+    body()->addWidget(details_);
+
+    connect(previous, &Button::clicked, this, [this] { showLink((index_ + links_.size() - 1) % links_.size()); });
+    connect(next, &Button::clicked, this, [this] { showLink((index_ + 1) % links_.size()); });
+    connect(parent_, &Button::clicked, this, [this] { workspace_.showJob(std::string(links_[index_].parent)); });
+    connect(written_, &Button::clicked, this, [this] { workspace_.showSource(links_[index_].reason.written); });
+    connect(read_, &Button::clicked, this, [this] { workspace_.showSource(links_[index_].reason.read); });
+}
+
+void EdgeSection::showJob(const std::string& job) {
+    const bool isSameJob = std::exchange(job_, job) == job;
+    if (isSameJob && revision_ == workspace_.session().project()) return;
+    revision_ = workspace_.session().project();
+    links_.clear();
+    const auto& graph = revision_->graph;
+    for (const auto& edge : graph.edgesInto(*graph.find(job))) {
+        for (const auto& reason : edge.reasons) links_.push_back({graph.job(edge.from).name, reason});
+    }
+    header()->setTitle(links_.empty() ? tr("No edge leads here") : tr("Why this edge"));
+    pager_->setVisible(links_.size() > 1);
+    none_->setVisible(links_.empty());
+    details_->setVisible(!links_.empty());
+    if (links_.empty()) {
+        Q_EMIT explained({});
+    } else {
+        showLink(isSameJob && index_ < links_.size() ? index_ : 0);
+    }
+}
+
+void EdgeSection::showLink(std::size_t index) {
+    index_ = index;
+    const auto& [parent, reason] = links_[index];
+    position_->setText(tr("%1 of %2").arg(index + 1).arg(links_.size()));
+    parent_->setText(toQt(parent));
+    child_->setText(toQt(job_));
+
+    const bool isAfter = reason.cause == EdgeCause::Declared;
+    nameCaption_->setText(isAfter ? tr("Setting") : reason.cause == EdgeCause::Path ? tr("Path") : tr("Table"));
+    name_->setText(isAfter ? QStringLiteral("after") : toQt(reason.name));
+    const auto showEnd = [](Label* caption, Button* link, const QString& verb, const SourceLocation& where) {
+        caption->setText(where.path == "nightjar.toml" ? tr("Declared in") : verb);
+        link->setText(where.line > 0 ? tr("%1, line %2").arg(toQt(where.path), QString::number(where.line))
+                                     : toQt(where.path));
+        caption->setVisible(!where.path.empty());
+        link->setVisible(!where.path.empty());
+    };
+    showEnd(writtenCaption_, written_, tr("Written in"), reason.written);
+    showEnd(readCaption_, read_, reason.cause == EdgeCause::Turns ? tr("And then in") : tr("Read in"), reason.read);
+
+    const auto source = sourceTextOf(workspace_.session(), reason.read.path);
+    excerpt_->setLines(source ? source->text : QString(), reason.read.line, isAfter ? parent : reason.name);
+    Q_EMIT explained(parent);
+}
+
+}  // namespace nightjar::ui
+
+#include "moc_edge_section.cpp"

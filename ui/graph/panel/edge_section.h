@@ -1,0 +1,50 @@
+#pragma once
+#include "ui/shell/workspace.h"
+
+namespace nightjar::ui {
+
+class Button;
+class CodeExcerpt;
+
+/// "Why this edge": each reason for which the job runs after another, with the file and line at both ends.
+class EdgeSection : public InspectorSection {
+    Q_OBJECT
+
+public:
+    explicit EdgeSection(Workspace& workspace);
+    void showJob(const std::string& job) override;
+
+Q_SIGNALS:
+    /// The earlier job of the edge that is shown; empty if there is none.
+    void explained(const std::string& parent);
+
+private:
+    struct Link {
+        std::string parent;
+        EdgeReason reason;
+    };
+
+    void showLink(std::size_t index);
+
+    Workspace& workspace_;
+    RevisionPtr revision_;
+    std::string job_;
+    std::vector<Link> links_;
+    std::size_t index_ = 0;
+
+    QWidget* pager_;
+    Label* position_;
+    Label* none_;
+    QWidget* details_;
+    Button* parent_;
+    Label* child_;
+    Label* nameCaption_;
+    Label* name_;
+    Label* writtenCaption_;
+    Button* written_;
+    Label* readCaption_;
+    Button* read_;
+    CodeExcerpt* excerpt_;
+};
+
+}  // namespace nightjar::ui

@@ -1,0 +1,122 @@
+#include "ui/graph/panel/inspector.h"
+
+#include "ui/graph/job_actions.h"
+#include "ui/graph/night_words.h"
+#include "ui/graph/panel/attempt_tabs.h"
+#include "ui/graph/panel/edge_section.h"
+#include "ui/graph/panel/job_sections.h"
+#include "ui/graph/panel/source_pane.h"
+#include "ui/kit/buttons.h"
+#include "ui/kit/state_look.h"
+#include "ui/kit/text.h"
+
+#include <QAction>
+#include <QScrollArea>
+
+namespace nightjar::ui {
+
+Inspector::Inspector(Workspace& workspace, JobActions& actions)
+    : workspace_(workspace), script_(new SourcePane(workspace)), log_(new LogTab(workspace)) {
+    setObjectName("inspector");
+    setAccessibleName(tr("Inspector"));
+    auto* history = new HistoryTab(workspace);
+    addTab(tr("Overview"), scrolling(makeOverview()));
+    addTab(tr("Script"), script_);
+    addTab(tr("Log"), log_);
+    addTab(tr("History"), history);
+    addActionBar(actions);
+
+    connect(history, &HistoryTab::attemptChosen, this, [this](BusinessDate date, AttemptId attempt) {
+        workspace_.session().setDate(date);
+        showLog();
+        log_->showAttempt(attempt);
+    });
+    connect(&workspace, &Workspace::selectedJobChanged, this, &Inspector::showScript);
+    connect(&workspace, &Workspace::selectedJobChanged, this, &Inspector::refresh);
+    connect(&workspace.session(), &service::Session::projectChanged, this, &Inspector::refresh);
+    connect(&workspace.session(), &service::Session::nightChanged, this, &Inspector::refresh);
+}
+
+QWidget* Inspector::makeOverview() {
+    auto* edges = new EdgeSection(workspace_);
+    connect(edges, &EdgeSection::explained, this, &Inspector::edgeExplained);
+    sections_ = {new WaitSection(workspace_), new UnresolvedSection(workspace_), edges};
+    sections_.insert(sections_.end(), workspace_.inspectorSections().begin(), workspace_.inspectorSections().end());
+    sections_.push_back(new LogSection(workspace_));
+    sections_.push_back(new TablesSection(workspace_));
+
+    auto* overview = new QWidget;
+    auto* layout = columnLayout(0, overview);
+    for (auto* section : sections_) layout->addWidget(section);
+    layout->addStretch(1);
+    return overview;
+}
+
+void Inspector::addActionBar(JobActions& actions) {
+    auto* bar = rowLayout(8);
+    bar->setContentsMargins(18, 10, 18, 10);
+    for (const auto& [action, icon] : {std::pair(actions.rerun, "arrow-clockwise"),
+                                       {actions.rerunDownstream, ""},
+                                       {actions.cancel, "stop-circle"},
+                                       {actions.openScript, "box-arrow-up-right"}}) {
+        auto* button = new Button(action->text(), ButtonKind::Normal, QString::fromLatin1(icon));
+        button->setToolTip(action->toolTip());
+        button->setAccessibleName(action->text());
+        bar->addWidget(button);
+        connect(button, &Button::clicked, action, &QAction::trigger);
+        connect(action, &QAction::enabledChanged, button, &QWidget::setVisible);
+        if (!action->isEnabled()) button->hide();
+        if (action != actions.openScript) continue;
+        // Beside both reruns there is room for its icon alone.
+        connect(actions.rerun, &QAction::enabledChanged, button,
+                [button, text = action->text()](bool isCrowded) { button->setText(isCrowded ? QString() : text); });
+    }
+    bar->addStretch();
+    column_->addWidget(new Divider);
+    column_->addLayout(bar);
+}
+
+void Inspector::showScript() {
+    const auto* job = workspace_.findSelectedJob();
+    if (!job) return;
+    auto files = job->parts;
+    if (!job->path.empty()) files.insert(files.begin(), job->path);
+    script_->setRelatives(files);
+    if (files.empty()) return script_->showCommand(job->command);
+    script_->showFile({files.front()});
+}
+
+void Inspector::refresh() {
+    const auto* job = workspace_.findSelectedJob();
+    if (!job) return;
+    const NightWords words(workspace_);
+    const auto state = words.stateOf(*job);
+    const auto look = lookOf(state);
+    const bool isInNight = workspace_.session().night()->find(job->name) || state == JobState::Retired;
+    title_->setText(toQt(job->name));
+    state_->set(isInNight ? look.word : tr("Not run"), look.tone, look.icon);
+    summary_->setText(words.summary(*job));
+    for (auto* section : sections_) section->showJob(job->name);
+}
+
+void Inspector::showLog() {
+    showTab(log_);
+}
+
+void Inspector::showSource(const SourceLocation& where) {
+    showTab(script_);
+    script_->showFile(where);
+}
+
+void Inspector::showDetails() {
+    const auto* job = workspace_.findSelectedJob();
+    if (!job) return;
+    const auto state = NightWords(workspace_).stateOf(*job);
+    if (isLive(state) || isFailure(state)) return showLog();
+    showScript();
+    showTab(script_);
+}
+
+}  // namespace nightjar::ui
+
+#include "moc_inspector.cpp"

@@ -1,0 +1,38 @@
+#pragma once
+#include "ui/graph/panel/side_panel.h"
+#include "ui/shell/workspace.h"
+
+namespace nightjar::ui {
+
+class JobActions;
+class LogTab;
+class SourcePane;
+
+/// All about the selected job: Overview, Script, Log and History, and what can be done to it.
+class Inspector : public SidePanel {
+    Q_OBJECT
+
+public:
+    Inspector(Workspace& workspace, JobActions& actions);
+
+    void showLog();
+    void showSource(const SourceLocation& where);
+    /// The log of a job that is running or has failed; the script of any other.
+    void showDetails();
+
+Q_SIGNALS:
+    void edgeExplained(const std::string& parent);
+
+private:
+    QWidget* makeOverview();
+    void addActionBar(JobActions& actions);
+    void showScript();
+    void refresh();
+
+    Workspace& workspace_;
+    std::vector<InspectorSection*> sections_;
+    SourcePane* script_;
+    LogTab* log_;
+};
+
+}  // namespace nightjar::ui

@@ -1,0 +1,60 @@
+#pragma once
+#include "ui/graph/panel/log_feed.h"
+#include "ui/kit/entry_list.h"
+#include "ui/shell/workspace.h"
+
+namespace nightjar::ui {
+
+class LogView;
+
+/// A section that is a short list, hidden while that is empty.
+class ListSection : public InspectorSection {
+    Q_OBJECT
+
+public:
+    ListSection(Workspace& workspace, const QString& title);
+
+protected:
+    void setEntries(std::vector<Entry> entries);
+
+    Workspace& workspace_;
+    EntryList* list_;
+};
+
+/// The jobs that a waiting job still needs, or the failures behind a blocked one.
+class WaitSection : public ListSection {
+public:
+    explicit WaitSection(Workspace& workspace);
+    void showJob(const std::string& job) override;
+};
+
+/// The SQL that the scanner could not follow.
+class UnresolvedSection : public ListSection {
+public:
+    explicit UnresolvedSection(Workspace& workspace);
+    void showJob(const std::string& job) override;
+};
+
+/// What the job writes and reads.
+class TablesSection : public ListSection {
+public:
+    explicit TablesSection(Workspace& workspace);
+    void showJob(const std::string& job) override;
+};
+
+class LogSection : public InspectorSection {
+    Q_OBJECT
+
+public:
+    explicit LogSection(Workspace& workspace);
+    void showJob(const std::string& job) override;
+
+private:
+    void showLines();
+
+    Workspace& workspace_;
+    LogFeed feed_;
+    LogView* view_;
+};
+
+}  // namespace nightjar::ui

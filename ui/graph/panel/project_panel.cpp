@@ -1,0 +1,230 @@
+#include "ui/graph/panel/project_panel.h"
+
+#include "ui/graph/night_words.h"
+#include "ui/graph/panel/source_pane.h"
+#include "ui/kit/buttons.h"
+#include "ui/kit/entry_list.h"
+#include "ui/kit/state_look.h"
+#include "ui/kit/text.h"
+
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace nightjar::ui {
+namespace {
+
+/// The list of the night is for what needs a look; the graph and the search have the rest.
+constexpr std::size_t kMostListedJobs = 200;
+
+std::vector<Entry> problemEntries(const Revision& revision) {
+    std::vector<Entry> entries;
+    for (const auto severity : {Severity::Error, Severity::Warning}) {
+        const bool isError = severity == Severity::Error;
+        for (const auto& problem : revision.problems) {
+            if (problem.severity != severity) continue;
+            const auto path = toQt(problem.path);
+            entries.push_back(
+                {.icon = isError ? QStringLiteral("x-octagon-fill") : QStringLiteral("exclamation-triangle-fill"),
+                 .tone = isError ? Tone::Danger : Tone::Warning,
+                 .title = toQt(problem.message),
+                 .detail =
+                     problem.line > 0 ? ProjectPanel::tr("%1, line %2").arg(path, QString::number(problem.line)) : path,
+                 .subject = problem.path,
+                 .number = problem.line});
+        }
+    }
+    return entries;
+}
+
+std::vector<Entry> otherFileEntries(const Revision& revision) {
+    struct RoleLook {
+        FileRole role;
+        const char* icon;
+        QString word;
+    };
+    std::vector<Entry> entries;
+    for (const auto& look : {RoleLook{FileRole::Other, "file-earmark-code", ProjectPanel::tr("Other")},
+                             {FileRole::Driver, "list-ol", ProjectPanel::tr("Driver")},
+                             {FileRole::Setup, "tools", ProjectPanel::tr("Setup")},
+                             {FileRole::Part, "puzzle", ProjectPanel::tr("Part")}}) {
+        for (const auto& file : revision.files) {
+            if (file.role != look.role || file.generated) continue;
+            entries.push_back({.icon = QString::fromLatin1(look.icon),
+                               .title = toQt(file.path),
+                               .detail = toQt(file.reason),
+                               .aside = look.word,
+                               .subject = file.path});
+        }
+    }
+    return entries;
+}
+
+/// What is wrong, what runs, what comes next, and then what ended last.
+auto placeInNight(const service::JobStatus& status) {
+    const auto sinceEpoch = [](Instant instant) { return instant.time_since_epoch(); };
+    const auto started = status.attempts.empty() ? Duration() : sinceEpoch(status.attempts.back().started);
+    if (isFailure(status.state)) return std::pair(0, started);
+    if (isLive(status.state)) return std::pair(1, started);
+    if (status.state == JobState::Blocked) return std::pair(2, Duration());
+    if (status.state == JobState::Waiting)
+        return std::pair(3, status.forecast ? sinceEpoch(status.forecast->start) : Duration::max());
+    return std::pair(4, -started);
+}
+
+QString tabTitle(const QString& title, std::size_t count) {
+    return count == 0 ? title : QStringLiteral("%1 (%2)").arg(title, numberText(count));
+}
+
+}  // namespace
+
+void ProjectPanel::ListTab::setEntries(std::vector<Entry> entries) const {
+    list->setVisible(!entries.empty());
+    empty->setVisible(entries.empty());
+    list->setEntries(std::move(entries));
+}
+
+ProjectPanel::ProjectPanel(Workspace& workspace)
+    : workspace_(workspace),
+      night_(addListTab(tr("Night"), "night",
+                        new EmptyState(QStringLiteral("moon-stars"), tr("Not run on this date"),
+                                       tr("Select a job to see why it runs after another. Run starts the night.")),
+                        false)),
+      problems_(addListTab(tr("Problems"), "problems",
+                           new EmptyState(QStringLiteral("check2-circle"), tr("No problems"),
+                                          tr("Every script was read and understood.")),
+                           true)),
+      files_(addListTab(
+          tr("Other files"), "otherFiles",
+          new EmptyState(
+              QStringLiteral("files"), tr("No other scripts"),
+              tr("Setup files, drivers and libraries would be listed here, with the reason why each is not a job.")),
+          true)),
+      makeJob_(new Button(tr("Make it a job"), ButtonKind::Normal, QStringLiteral("plus-lg"))),
+      sourceArea_(new QWidget),
+      source_(new SourcePane(workspace)) {
+    setObjectName("projectPanel");
+    title_->setText(tr("Project"));
+    state_->hide();
+    makeJob_->setToolTip(tr("Sets its role in nightjar.toml, so that it runs every night"));
+    auto* offer = rowLayout(0);
+    offer->setContentsMargins(18, 0, 18, 8);
+    offer->addWidget(makeJob_, 0, Qt::AlignLeft);
+    auto* lower = columnLayout(0, sourceArea_);
+    lower->addLayout(offer);
+    lower->addWidget(new Divider);
+    lower->addWidget(source_, 1);
+    column_->addWidget(sourceArea_, 1);
+    sourceArea_->hide();
+
+    connect(night_.list, &EntryList::chosen, this, [this](const Entry& entry) { workspace_.showJob(entry.subject); });
+    for (const auto* list : {problems_.list, files_.list}) {
+        connect(list->selectionModel(), &QItemSelectionModel::selectionChanged, this, &ProjectPanel::followChoice);
+    }
+    connect(tabs_, &QTabBar::currentChanged, this, &ProjectPanel::followChoice);
+    connect(makeJob_, &Button::clicked, this, &ProjectPanel::makeJob);
+    connect(&workspace.session(), &service::Session::projectChanged, this, &ProjectPanel::showProject);
+    connect(&workspace.session(), &service::Session::nightChanged, this, &ProjectPanel::showNight);
+}
+
+ProjectPanel::ListTab ProjectPanel::addListTab(const QString& title, const char* name, EmptyState* empty, bool wraps) {
+    const ListTab tab{new QWidget, new EntryList(wraps ? EntryText::Wrapped : EntryText::Elided), empty};
+    tab.list->setObjectName(name);
+    tab.list->setAccessibleName(title);
+    auto* layout = columnLayout(0, tab.content);
+    layout->setContentsMargins(0, 8, 0, 4);
+    layout->addWidget(tab.list);
+    layout->addWidget(empty);
+    tab.setEntries({});
+    addTab(title, tab.content);
+    return tab;
+}
+
+void ProjectPanel::showProject() {
+    const auto revision = workspace_.session().project();
+    const auto& graph = revision->graph;
+    summary_->setText(QStringList{countText(graph.size(), tr("%1 job"), tr("%1 jobs")),
+                                  countText(graph.edges().size(), tr("%1 edge"), tr("%1 edges")),
+                                  countText(revision->settings.hosts.size(), tr("%1 host"), tr("%1 hosts")),
+                                  tr("%1 SQL").arg(toQt(nameOf(revision->settings.dialect)))}
+                          .join(u" · "));
+    problems_.setEntries(problemEntries(*revision));
+    files_.setEntries(otherFileEntries(*revision));
+    tabs_->setTabText(1, tabTitle(tr("Problems"), problems_.list->entries().size()));
+    tabs_->setTabText(2, tabTitle(tr("Other files"), files_.list->entries().size()));
+    if (!std::exchange(hasProject_, true)) {
+        if (hasErrors(revision->problems)) {
+            showTab(problems_.content);
+        } else if (graph.size() == 0) {
+            showTab(files_.content);
+        }
+    }
+    showNight();
+}
+
+void ProjectPanel::showNight() {
+    const auto revision = workspace_.session().project();
+    const auto night = workspace_.session().night();
+    if (!revision || !isVisible()) return;
+    const auto state = night->run.state;
+    const auto look = lookOf(state == RunState::Running     ? JobState::Running
+                             : state == RunState::Succeeded ? JobState::Succeeded
+                                                            : JobState::Failed);
+    const auto progress = tr("%1 of %2 done")
+                              .arg(numberText(night->count(JobState::Succeeded)),
+                                   numberText(night->jobs.size() - night->count(JobState::Retired)));
+    state_->set(state == RunState::Running ? progress : look.word, look.tone, look.icon);
+    state_->setVisible(state != RunState::None);
+
+    std::vector<const service::JobStatus*> listed;
+    for (const auto& status : night->jobs) listed.push_back(&status);
+    std::ranges::stable_sort(listed, {}, [](const auto* status) { return placeInNight(*status); });
+    listed.resize(std::min(listed.size(), kMostListedJobs));
+
+    const NightWords words(workspace_);
+    std::vector<Entry> entries;
+    for (const auto* status : listed) {
+        const auto id = revision->graph.find(status->name);
+        if (!id) continue;
+        const auto own = lookOf(status->state);
+        entries.push_back({.icon = own.icon,
+                           .tone = own.tone,
+                           .title = toQt(status->name),
+                           .aside = words.caption(revision->graph.job(*id)).text,
+                           .subject = status->name});
+    }
+    night_.setEntries(std::move(entries));
+}
+
+void ProjectPanel::showProblems() {
+    showTab(problems_.content);
+    problems_.list->setFocus();
+}
+
+void ProjectPanel::showSource(const SourceLocation& where) {
+    makeJob_->hide();
+    sourceArea_->show();
+    source_->showFile(where);
+}
+
+void ProjectPanel::followChoice() {
+    const auto* content = contents_->currentWidget();
+    const auto* entry = content == problems_.content ? problems_.list->currentEntry()
+                        : content == files_.content  ? files_.list->currentEntry()
+                                                     : nullptr;
+    if (!entry || entry->subject.empty()) return sourceArea_->hide();
+    showSource({entry->subject, static_cast<int>(entry->number)});
+    const auto* file = workspace_.session().project()->file(entry->subject);
+    makeJob_->setVisible(content == files_.content && file && file->role == FileRole::Other);
+}
+
+void ProjectPanel::makeJob() {
+    const auto* entry = files_.list->currentEntry();
+    if (!entry) return;
+    const auto name = std::filesystem::path(entry->subject).replace_extension().generic_string();
+    workspace_.changeSettings(tr("Made %1 a job").arg(toQt(name)),
+                              {{{"jobs", name, "role"}, std::string(nameOf(FileRole::Job))}});
+}
+
+}  // namespace nightjar::ui
+
+#include "moc_project_panel.cpp"

@@ -1,0 +1,52 @@
+#pragma once
+#include "ui/graph/panel/side_panel.h"
+#include "ui/shell/workspace.h"
+
+namespace nightjar::ui {
+
+class Button;
+class EntryList;
+class SourcePane;
+struct Entry;
+
+/// Stands in the inspector's place while no job is selected: the night as a list, the problems, and the files that
+/// are not jobs.
+class ProjectPanel : public SidePanel {
+    Q_OBJECT
+
+public:
+    explicit ProjectPanel(Workspace& workspace);
+
+    void showProblems();
+    void showSource(const SourceLocation& where);
+
+protected:
+    void showEvent(QShowEvent*) override { showNight(); }
+
+private:
+    /// A list, or what stands in its place while it is empty.
+    struct ListTab {
+        QWidget* content;
+        EntryList* list;
+        EmptyState* empty;
+
+        void setEntries(std::vector<Entry> entries) const;
+    };
+
+    ListTab addListTab(const QString& title, const char* name, EmptyState* empty, bool wraps);
+    void showProject();
+    void showNight();
+    void followChoice();
+    void makeJob();
+
+    Workspace& workspace_;
+    ListTab night_;
+    ListTab problems_;
+    ListTab files_;
+    Button* makeJob_;
+    QWidget* sourceArea_;
+    SourcePane* source_;
+    bool hasProject_ = false;
+};
+
+}  // namespace nightjar::ui

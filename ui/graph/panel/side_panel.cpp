@@ -1,0 +1,47 @@
+#include "ui/graph/panel/side_panel.h"
+
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace nightjar::ui {
+
+SidePanel::SidePanel(QWidget* parent)
+    : Surface(parent),
+      title_(new Label({}, TextStyle::Title)),
+      state_(new Pill),
+      summary_(Label::paragraph()),
+      tabs_(new QTabBar),
+      contents_(new QStackedWidget),
+      column_(columnLayout(0, this)) {
+    title_->setObjectName("title");
+    state_->setObjectName("state");
+    tabs_->setFont(fontOf(TextStyle::Medium));
+    tabs_->setDrawBase(false);
+    tabs_->setExpanding(false);
+    tabs_->setUsesScrollButtons(false);
+
+    auto* heading = rowLayout(8);
+    heading->addWidget(title_, 1);
+    heading->addWidget(state_);
+    auto* head = columnLayout(5);
+    head->setContentsMargins(18, 17, 18, 0);
+    head->addLayout(heading);
+    head->addWidget(summary_);
+    head->addSpacing(8);
+    head->addWidget(tabs_);
+    column_->addLayout(head);
+    column_->addWidget(new Divider);
+    column_->addWidget(contents_, 1);
+    connect(tabs_, &QTabBar::currentChanged, contents_, &QStackedWidget::setCurrentIndex);
+}
+
+void SidePanel::addTab(const QString& title, QWidget* content) {
+    contents_->addWidget(content);
+    tabs_->addTab(title);
+}
+
+void SidePanel::showTab(QWidget* content) {
+    tabs_->setCurrentIndex(contents_->indexOf(content));
+}
+
+}  // namespace nightjar::ui

@@ -1,0 +1,26 @@
+#pragma once
+#include "ui/kit/panels.h"
+
+class QStackedWidget;
+class QTabBar;
+
+namespace nightjar::ui {
+
+/// The shape that the inspector and the project's panel share: a title with a pill, a summary, and tabs.
+class SidePanel : public Surface {
+public:
+    explicit SidePanel(QWidget* parent = nullptr);
+
+protected:
+    void addTab(const QString& title, QWidget* content);
+    void showTab(QWidget* content);
+
+    Label* title_;
+    Pill* state_;
+    Label* summary_;
+    QTabBar* tabs_;
+    QStackedWidget* contents_;
+    QVBoxLayout* column_;
+};
+
+}  // namespace nightjar::ui

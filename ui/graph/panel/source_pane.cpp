@@ -1,0 +1,84 @@
+#include "ui/graph/panel/source_pane.h"
+
+#include "ui/graph/job_actions.h"
+#include "ui/graph/panel/source_view.h"
+#include "ui/kit/buttons.h"
+#include "ui/kit/text.h"
+
+#include <QMenu>
+
+namespace nightjar::ui {
+
+SourcePane::SourcePane(Workspace& workspace, QWidget* parent)
+    : QWidget(parent),
+      workspace_(workspace),
+      name_(new Button({}, ButtonKind::Quiet)),
+      open_(Button::iconOnly(QStringLiteral("box-arrow-up-right"), tr("Open in your editor"))),
+      view_(new SourceView),
+      legend_(new QWidget) {
+    name_->setObjectName("sourceName");
+    name_->setFont(fontOf(TextStyle::SmallMedium));
+    name_->allowEliding();
+    auto* marks = rowLayout(4, legend_);
+    marks->addWidget(new Pill(tr("Reads"), Tone::Accent));
+    marks->addWidget(new Pill(tr("Writes"), Tone::Success));
+    auto* bar = rowLayout(4);
+    bar->setContentsMargins(10, 4, 10, 4);
+    bar->addWidget(name_);
+    bar->addStretch();
+    bar->addWidget(legend_);
+    bar->addWidget(open_);
+    auto* layout = columnLayout(0, this);
+    layout->addLayout(bar);
+    layout->addWidget(new Divider);
+    layout->addWidget(view_, 1);
+
+    connect(open_, &Button::clicked, this, [this] { openInEditor(workspace_, where_.path); });
+    connect(&workspace.session(), &service::Session::projectChanged, this, &SourcePane::load);
+    setRelatives({});
+}
+
+void SourcePane::showFile(const SourceLocation& where) {
+    where_ = where;
+    isLinePending_ = true;
+    name_->setText(toQt(where.path));
+    open_->show();
+    load();
+}
+
+void SourcePane::showCommand(const std::string& command) {
+    where_ = {};
+    name_->setText(tr("Its command"));
+    open_->hide();
+    legend_->hide();
+    view_->setSource({toQt(command)});
+    view_->showLine(0);
+}
+
+void SourcePane::setRelatives(const std::vector<std::string>& paths) {
+    delete name_->menu();
+    name_->setMenu(paths.size() > 1 ? new QMenu(name_) : nullptr);
+    // With nothing to choose it is only a name.
+    name_->setAttribute(Qt::WA_TransparentForMouseEvents, !name_->menu());
+    name_->setFocusPolicy(name_->menu() ? Qt::TabFocus : Qt::NoFocus);
+    if (!name_->menu()) return;
+    for (const auto& path : paths)
+        name_->menu()->addAction(plainMenuText(toQt(path)), this, [this, path] { showFile({path}); });
+}
+
+void SourcePane::showEvent(QShowEvent*) {
+    load();
+}
+
+void SourcePane::load() {
+    if (!isVisible() || where_.path.empty()) return;
+    auto source = sourceTextOf(workspace_.session(), where_.path);
+    view_->setPlaceholderText(source ? QString() : tr("Nightjar did not read this file."));
+    legend_->setVisible(source && !source->marks.empty());
+    view_->setSource(std::move(source).value_or(SourceText{}));
+    if (std::exchange(isLinePending_, false)) view_->showLine(where_.line);
+}
+
+}  // namespace nightjar::ui
+
+#include "moc_source_pane.cpp"

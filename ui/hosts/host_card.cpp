@@ -1,0 +1,234 @@
+#include "ui/hosts/host_card.h"
+
+#include "ui/hosts/load_chart.h"
+#include "ui/kit/buttons.h"
+#include "ui/kit/entry_list.h"
+#include "ui/kit/state_look.h"
+#include "ui/kit/text.h"
+
+#include <QFocusEvent>
+#include <QPainter>
+
+namespace nightjar::ui {
+namespace {
+
+constexpr int kChartPoints = 160;
+constexpr int kJobRowHeight = 23;
+
+/// "34 of 64 GiB", but "410 GiB of 1 TiB".
+QString shareText(Bytes total, Bytes available) {
+    auto used = toQt(formatBytes(total - available));
+    const auto whole = toQt(formatBytes(total));
+    if (used.section(u' ', -1) == whole.section(u' ', -1)) used = used.section(u' ', 0, 0);
+    return HostCard::tr("%1 of %2").arg(used, whole);
+}
+
+}  // namespace
+
+/// A small bar for each slot, filled where a job holds it.
+class SlotGauge : public QWidget {
+public:
+    void setSlots(int used, int all, Tone tone) {
+        used_ = used;
+        all_ = std::max({1, used, all});
+        tone_ = tone;
+        setFixedSize(std::min(140, 23 * all_), 8);
+        update();
+    }
+
+protected:
+    void paintEvent(QPaintEvent*) override {
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(Qt::NoPen);
+        const double pitch = static_cast<double>(width()) / all_;
+        const double gap = pitch > 8 ? 3 : pitch > 3 ? 1 : 0;
+        for (int slot = 0; slot < all_; ++slot) {
+            painter.setBrush(slot < used_ ? colourOf(tone_) : mixed(theme().track, theme().outline, 0.5));
+            painter.drawRoundedRect(QRectF(slot * pitch, 0, pitch - gap, height()), gap * 0.8, gap * 0.8);
+        }
+    }
+
+private:
+    int used_ = 0;
+    int all_ = 1;
+    Tone tone_ = Tone::Running;
+};
+
+HostCard::HostCard(Workspace& workspace, std::string host)
+    : workspace_(workspace),
+      host_(std::move(host)),
+      condition_(new Pill),
+      facts_(new Label({}, TextStyle::Small, Tone::Faint)),
+      cpu_(new LoadChart(tr("CPU"))),
+      memory_(new LoadChart(tr("Memory"))),
+      disk_(new LoadChart(tr("Disk"))),
+      start_(new Label({}, TextStyle::Caption, Tone::Faint)),
+      end_(new Label({}, TextStyle::Caption, Tone::Faint)),
+      gauge_(new SlotGauge),
+      slotCount_(new Label({}, TextStyle::SmallStrong)),
+      jobs_(new EntryList(EntryText::Compact)),
+      idle_(new Label(tr("No job is running here."), TextStyle::Small, Tone::Faint)),
+      trouble_(new QWidget),
+      advice_(Label::paragraph()),
+      tryNow_(new Button(tr("Try now"), ButtonKind::Link)) {
+    setObjectName(toQt(host_));
+    setAccessibleName(tr("Host %1").arg(toQt(host_)));
+    setFocusPolicy(Qt::TabFocus);
+    condition_->setObjectName("condition");
+    jobs_->setAccessibleName(tr("Running jobs"));
+    jobs_->setObjectName("liveJobs");
+
+    auto* heading = rowLayout(8);
+    heading->addWidget(new Label(toQt(host_), TextStyle::Heading), 1);
+    heading->addWidget(condition_);
+    auto* times = rowLayout(0);
+    times->addWidget(start_, 1);
+    times->addWidget(end_);
+    auto* upper = columnLayout(0);
+    upper->setContentsMargins(kCardPadding, 13, kCardPadding, 9);
+    upper->addLayout(heading);
+    upper->addWidget(facts_);
+    for (const auto& [chart, stretch] : {std::pair(cpu_, 10), {memory_, 7}, {disk_, 6}}) {
+        upper->addSpacing(8);
+        upper->addWidget(chart, stretch);
+        chart->setAttribute(Qt::WA_TransparentForMouseEvents);
+    }
+    upper->addSpacing(4);
+    upper->addLayout(times);
+
+    auto* slotRow = rowLayout(6);
+    slotRow->setContentsMargins(kCardPadding, 10, kCardPadding, 4);
+    slotRow->addWidget(new Label(tr("Slots"), TextStyle::Small, Tone::Muted), 1);
+    slotRow->addWidget(gauge_);
+    slotRow->addWidget(slotCount_);
+    idle_->setContentsMargins(kCardPadding, 4, kCardPadding, 0);
+    idle_->setAlignment(Qt::AlignTop);
+    auto* troubleRow = rowLayout(8, trouble_);
+    troubleRow->setContentsMargins(kCardPadding, 2, kCardPadding, 4);
+    troubleRow->addWidget(advice_, 1);
+    troubleRow->addWidget(tryNow_, 0, Qt::AlignBottom);
+
+    makeFlush();
+    body()->addLayout(upper, 1);
+    body()->addWidget(new Divider);
+    body()->addLayout(slotRow);
+    for (auto* part : std::initializer_list<QWidget*>{jobs_, idle_, trouble_}) body()->addWidget(part);
+
+    connect(jobs_, &EntryList::chosen, this, [this](const Entry& entry) { workspace_.showLog(entry.subject); });
+    connect(tryNow_, &Button::clicked, this, [this] {
+        workspace_.session().submit(
+            {.kind = RequestKind::Reconnect, .date = workspace_.session().date(), .subject = host_});
+    });
+}
+
+void HostCard::focusInEvent(QFocusEvent* event) {
+    if (event->reason() == Qt::TabFocusReason || event->reason() == Qt::BacktabFocusReason) Q_EMIT chosen();
+}
+
+void HostCard::showReport(const service::HostReport& report, const TimeWindow& window, int jobRows) {
+    QStringList facts{toQt(nameOf(report.settings.kind))};
+    if (!report.samples.empty()) {
+        const auto& sample = report.samples.back();
+        facts << countText(static_cast<std::size_t>(sample.cores), tr("%1 core"), tr("%1 cores"))
+              << toQt(formatBytes(sample.memoryTotal));
+    }
+    for (const auto& label : report.settings.labels) facts << toQt(label);
+    facts_->setText(facts.join(u" · "));
+    showCondition(report);
+    showLoad(report, window);
+    showSlots(report, jobRows);
+}
+
+void HostCard::showCondition(const service::HostReport& report) {
+    const auto& status = report.status;
+    auto advice = toQt(status.message);
+    switch (status.condition) {
+        case HostCondition::Idle:
+            condition_->set(tr("Not in touch"), Tone::Waiting, QStringLiteral("dash-circle"));
+            break;
+        case HostCondition::Connecting:
+            condition_->set(tr("Connecting"), Tone::Running, QStringLiteral("three-dots"));
+            break;
+        case HostCondition::Healthy:
+            condition_->set(tr("Healthy"), Tone::Success, QStringLiteral("check-lg"));
+            break;
+        case HostCondition::Busy:
+            condition_->set(tr("Busy: takes no new job"), Tone::Warning, QStringLiteral("pause-fill"));
+            break;
+        case HostCondition::Away:
+            condition_->set(tr("Not answering"), Tone::Danger, QStringLiteral("exclamation-triangle-fill"));
+            advice = (report.live.empty()
+                          ? tr("Silent since %1. %2")
+                          : tr("Silent since %1. Its jobs may still be running, so they are not started again. %2"))
+                         .arg(workspace_.timeText(status.since), advice);
+            break;
+        case HostCondition::Refused:
+            condition_->set(tr("Refused"), Tone::Danger, QStringLiteral("shield-fill-x"));
+            break;
+    }
+    advice_->setText(advice);
+    tryNow_->setVisible(status.condition == HostCondition::Away || status.condition == HostCondition::Refused);
+    trouble_->setVisible(!advice.isEmpty());
+}
+
+void HostCard::showLoad(const service::HostReport& report, const TimeWindow& window) {
+    const auto& settings = report.settings;
+    const bool isFresh = !report.samples.empty() && currentInstant() - report.samples.back().at <= kLongestSilence;
+    const auto latest = report.samples.empty() ? HostSample() : report.samples.back();
+    const auto show = [&](LoadChart* chart, LoadMeasure measure, Tone tone, std::optional<double> limit,
+                          const QString& detail) {
+        const double percent = percentOf(latest, measure);
+        const bool isOver = isFresh && limit && percent > *limit;
+        chart->plot(traceOf(report.samples, measure, window, kChartPoints),
+                    isOver    ? Tone::Warning
+                    : isFresh ? tone
+                              : Tone::Waiting,
+                    limit);
+        chart->setReading(isFresh ? detail : QString(), isFresh ? tr("%1%").arg(qRound(percent)) : QStringLiteral("–"),
+                          isOver ? Tone::Warning : Tone::Text);
+    };
+    const auto cpuLimit = settings.maxCpu < 100 ? std::optional(settings.maxCpu) : std::nullopt;
+    const HostSample atLimit{.memoryTotal = latest.memoryTotal,
+                             .memoryAvailable = std::min(settings.minFreeMemory, latest.memoryTotal)};
+    const auto memoryLimit =
+        atLimit.memoryAvailable > 0 ? std::optional(percentOf(atLimit, LoadMeasure::Memory)) : std::nullopt;
+    show(cpu_, LoadMeasure::Cpu, Tone::Accent, cpuLimit, cpuLimit ? tr("limit %1%").arg(*cpuLimit) : QString());
+    show(memory_, LoadMeasure::Memory, Tone::Teal, memoryLimit, shareText(latest.memoryTotal, latest.memoryAvailable));
+    show(disk_, LoadMeasure::Disk, Tone::Faint, std::nullopt, shareText(latest.diskTotal, latest.diskAvailable));
+
+    const bool isShort = window.end - window.start < std::chrono::minutes(5);
+    start_->setText(isShort ? workspace_.exactTimeText(window.start) : workspace_.timeText(window.start));
+    end_->setText(isShort ? workspace_.exactTimeText(window.end) : workspace_.timeText(window.end));
+}
+
+void HostCard::showSlots(const service::HostReport& report, int jobRows) {
+    std::vector<Entry> entries;
+    for (const auto& attempt : report.live) {
+        const auto look = lookOf(attempt.state);
+        const auto elapsed =
+            std::chrono::ceil<std::chrono::seconds>(std::max(Duration(), currentInstant() - attempt.started));
+        entries.push_back({.icon = look.icon,
+                           .tone = look.tone,
+                           .title = toQt(attempt.job),
+                           .aside = attempt.state == JobState::Running ? durationText(elapsed) : look.word.toLower(),
+                           .subject = attempt.job});
+    }
+    const auto used = static_cast<int>(entries.size());
+    gauge_->setSlots(used, report.settings.slots,
+                     report.status.condition == HostCondition::Away ? Tone::Unknown : Tone::Running);
+    slotCount_->setText(tr("%1 of %2").arg(used).arg(report.settings.slots));
+    jobs_->setEntries(std::move(entries));
+
+    // The advice takes the place of empty rows where it can.
+    const int spare = trouble_->isHidden() ? 0 : trouble_->heightForWidth(width());
+    const int room = std::max(std::min(used, jobRows) * kJobRowHeight, jobRows * kJobRowHeight - spare);
+    jobs_->setVisible(used > 0);
+    idle_->setVisible(used == 0 && room >= kJobRowHeight);
+    jobs_->setFixedHeight(room);
+    idle_->setFixedHeight(room);
+}
+
+}  // namespace nightjar::ui
+
+#include "moc_host_card.cpp"

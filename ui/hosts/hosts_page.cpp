@@ -1,0 +1,143 @@
+#include "ui/hosts/hosts_page.h"
+
+#include "ui/hosts/attempts_card.h"
+#include "ui/hosts/backlog_card.h"
+#include "ui/hosts/host_card.h"
+#include "ui/kit/buttons.h"
+#include "ui/kit/text.h"
+
+#include <QGridLayout>
+#include <QScrollArea>
+
+namespace nightjar::ui {
+namespace {
+
+enum class TimeRange { QuarterHour, Hour, Night };
+
+constexpr int kNarrowestHostCard = 280;
+constexpr Duration kShortestWindow = std::chrono::seconds(10);
+
+}  // namespace
+
+HostsPage::HostsPage(Workspace& workspace)
+    : Page(PageId::Hosts, tr("Hosts"), QStringLiteral("hdd-stack")),
+      workspace_(workspace),
+      range_(new SegmentedControl({tr("15 min"), tr("1 hour"), tr("Whole night")})),
+      grid_(new QGridLayout),
+      attempts_(new AttemptsCard(workspace)),
+      backlog_(new BacklogCard(workspace)) {
+    header()->addControl(range_);
+    auto* hosts = new QWidget;
+    hosts->setLayout(grid_);
+    grid_->setContentsMargins({});
+    grid_->setSpacing(kCardGap);
+    auto* lower = rowLayout(kCardGap);
+    lower->addWidget(attempts_, 8);
+    lower->addWidget(backlog_, 5);
+    for (auto* card : std::initializer_list<Card*>{attempts_, backlog_})
+        card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    auto* upper = scrolling(hosts);
+    upper->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    body()->addWidget(upper, 65);
+    body()->addLayout(lower, 35);
+
+    // The clock moves the charts on even when no sample comes, which is when they have most to say.
+    tick_.setInterval(std::chrono::seconds(1));
+    connect(&tick_, &QTimer::timeout, this, &HostsPage::refresh);
+    connect(range_, &SegmentedControl::chosen, this, &HostsPage::refresh);
+    connect(&workspace.session(), &service::Session::loadChanged, this, &HostsPage::showAttention);
+}
+
+void HostsPage::showEvent(QShowEvent*) {
+    tick_.start();
+    refresh();
+}
+
+void HostsPage::showAttention() {
+    std::optional<Tone> tone;
+    const auto load = workspace_.session().load();
+    for (const auto& host : load->hosts) {
+        const auto condition = host.status.condition;
+        if (condition == HostCondition::Away || condition == HostCondition::Refused) tone = Tone::Danger;
+        if (condition == HostCondition::Busy && !tone) tone = Tone::Warning;
+    }
+    setAttention(tone);
+}
+
+TimeWindow HostsPage::timeWindow(const service::LoadReport& load) const {
+    const auto now = currentInstant();
+    const auto range = static_cast<TimeRange>(range_->current());
+    const auto run = workspace_.session().night()->run;
+    if (range == TimeRange::Night && run.state != RunState::None) {
+        const auto end = run.state == RunState::Running ? now : run.ended.value_or(now);
+        return {run.started, std::max(end, run.started + kShortestWindow)};
+    }
+    const Duration length = range == TimeRange::QuarterHour ? std::chrono::minutes(15)
+                                                            : std::chrono::hours(range == TimeRange::Hour ? 1 : 24);
+    // Until there are samples enough for the range, those that there are fill the chart.
+    auto first = now;
+    for (const auto& host : load.hosts) {
+        if (!host.samples.empty()) first = std::min(first, host.samples.front().at);
+    }
+    const bool hasSamples = first < now;
+    return {hasSamples ? std::clamp(first, now - length, now - kShortestWindow) : now - length, now};
+}
+
+void HostsPage::refresh() {
+    const auto load = workspace_.session().load();
+    const auto window = timeWindow(*load);
+    matchCardsTo(*load);
+
+    std::size_t answering = 0;
+    int mostSlots = 1;
+    for (const auto& host : load->hosts) {
+        answering += host.status.condition == HostCondition::Healthy || host.status.condition == HostCondition::Busy;
+        mostSlots = std::max(mostSlots, host.settings.slots);
+    }
+    const int jobRows = std::clamp(mostSlots, 2, height() < 720 ? 3 : 4);
+    for (std::size_t index = 0; index < cards_.size(); ++index) {
+        cards_[index]->showReport(load->hosts[index], window, jobRows);
+        const bool isSelected = cards_.size() > 1 && cards_[index]->host() == selectedHost_;
+        cards_[index]->setOutline(isSelected ? std::optional(Tone::Accent) : std::nullopt);
+    }
+    header()->setSubtitle(
+        tr("%1 of %2 answering, sampled every %3")
+            .arg(numberText(answering), numberText(load->hosts.size()), durationText(kSampleInterval)));
+    attempts_->showHost(selectedHost_);
+    backlog_->showBacklog(load->backlog, window);
+}
+
+void HostsPage::matchCardsTo(const service::LoadReport& load) {
+    const auto isFor = [](const HostCard* card, const auto& host) { return card->host() == host.settings.name; };
+    if (std::ranges::equal(cards_, load.hosts, isFor)) return;
+    qDeleteAll(std::exchange(cards_, {}));
+    for (const auto& host : load.hosts) {
+        auto* card = new HostCard(workspace_, host.settings.name);
+        connect(card, &HostCard::chosen, this, [this, card] {
+            selectedHost_ = card->host();
+            QTimer::singleShot(0, this, &HostsPage::refresh);
+        });
+        cards_.push_back(card);
+    }
+    if (!cards_.empty() && std::ranges::find(cards_, selectedHost_, &HostCard::host) == cards_.end())
+        selectedHost_ = cards_.front()->host();
+    arrangeCards();
+}
+
+void HostsPage::arrangeCards() {
+    const auto count = static_cast<int>(cards_.size());
+    if (count == 0) return;
+    const int across = std::clamp((width() - 2 * kPageMargin + kCardGap) / (kNarrowestHostCard + kCardGap), 1, count);
+    for (int index = 0; index < count; ++index) {
+        auto* card = cards_[static_cast<std::size_t>(index)];
+        card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        grid_->removeWidget(card);
+        grid_->addWidget(card, index / across, index % across);
+    }
+    for (int column = 0; column < grid_->columnCount(); ++column)
+        grid_->setColumnStretch(column, column < across ? 1 : 0);
+}
+
+}  // namespace nightjar::ui
+
+#include "moc_hosts_page.cpp"

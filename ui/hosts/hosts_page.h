@@ -1,0 +1,45 @@
+#pragma once
+#include "ui/hosts/load_trace.h"
+#include "ui/shell/workspace.h"
+
+#include <QTimer>
+
+class QGridLayout;
+
+namespace nightjar::ui {
+
+class AttemptsCard;
+class BacklogCard;
+class HostCard;
+class SegmentedControl;
+
+/// The hosts with their load, what the selected one has run, and the queue.
+class HostsPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit HostsPage(Workspace& workspace);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent*) override { tick_.stop(); }
+    void resizeEvent(QResizeEvent*) override { arrangeCards(); }
+
+private:
+    void showAttention();
+    void refresh();
+    void matchCardsTo(const service::LoadReport& load);
+    void arrangeCards();
+    [[nodiscard]] TimeWindow timeWindow(const service::LoadReport& load) const;
+
+    Workspace& workspace_;
+    SegmentedControl* range_;
+    QGridLayout* grid_;
+    std::vector<HostCard*> cards_;
+    std::string selectedHost_;
+    AttemptsCard* attempts_;
+    BacklogCard* backlog_;
+    QTimer tick_;
+};
+
+}  // namespace nightjar::ui

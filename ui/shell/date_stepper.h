@@ -1,0 +1,27 @@
+#pragma once
+#include "core/service/session.h"
+
+#include <QWidget>
+
+namespace nightjar::ui {
+
+class Button;
+
+/// The business date that every page shows: a step back, a calendar, a step on.
+class DateStepper : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit DateStepper(service::Session& session, QWidget* parent = nullptr);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void showCalendar();
+
+    service::Session& session_;
+    Button* date_;
+};
+
+}  // namespace nightjar::ui

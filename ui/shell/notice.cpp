@@ -1,0 +1,74 @@
+#include "ui/shell/notice.h"
+
+#include "ui/kit/buttons.h"
+
+#include <QEvent>
+#include <QGraphicsDropShadowEffect>
+
+namespace nightjar::ui {
+
+Notice::Notice(QWidget* parent)
+    : Card({}, parent),
+      icon_(new IconLabel({}, Tone::Success, 16)),
+      message_(Label::paragraph({}, TextStyle::Body, Tone::Text)),
+      undo_(new Button(tr("Undo"), ButtonKind::Link)) {
+    setObjectName("notice");
+    message_->setObjectName("noticeMessage");
+    message_->setAlignment(Qt::AlignVCenter);
+    undo_->setObjectName("undo");
+    undo_->setFont(fontOf(TextStyle::Strong));
+    auto* close = Button::iconOnly(QStringLiteral("x"), tr("Close"));
+    auto* row = rowLayout(10);
+    for (auto* part : std::initializer_list<QWidget*>{icon_, message_, undo_, close}) row->addWidget(part);
+    body()->setContentsMargins(14, 8, 8, 8);
+    body()->addLayout(row);
+
+    auto* shadow = new QGraphicsDropShadowEffect(this);
+    shadow->setBlurRadius(28);
+    shadow->setOffset(0, 5);
+    shadow->setColor(QColor(10, 12, 30, 80));
+    setGraphicsEffect(shadow);
+    expiry_.setSingleShot(true);
+    connect(&expiry_, &QTimer::timeout, this, &QWidget::hide);
+    connect(close, &Button::clicked, this, &QWidget::hide);
+    connect(undo_, &Button::clicked, this, &Notice::undoRequested);
+    parent->installEventFilter(this);
+    hide();
+}
+
+void Notice::post(const QString& message, NoticeKind kind) {
+    const bool isFailure = kind == NoticeKind::Failure;
+    icon_->setIcon(isFailure ? QStringLiteral("x-octagon-fill") : QStringLiteral("info-circle-fill"),
+                   isFailure ? Tone::Danger : Tone::Accent);
+    setWash(isFailure ? Tone::Danger : Tone::Accent);
+    message_->setText(message);
+    message_->setFixedWidth(std::min(560, message_->fontMetrics().horizontalAdvance(message) + 8));
+    message_->setFixedHeight(
+        message_->fontMetrics().boundingRect(0, 0, message_->width(), 0, Qt::TextWordWrap, message).height());
+    undo_->setVisible(kind == NoticeKind::Undoable);
+    expiry_.stop();
+    if (!isFailure) expiry_.start(std::chrono::seconds(kind == NoticeKind::Undoable ? 20 : 7));
+    show();
+    raise();
+    place();
+}
+
+void Notice::withdrawUndo() {
+    if (!undo_->isHidden()) hide();
+}
+
+void Notice::place() {
+    layout()->invalidate();
+    layout()->activate();
+    resize(minimumSizeHint());
+    move((parentWidget()->width() - width()) / 2, parentWidget()->height() - height() - 44);
+}
+
+bool Notice::eventFilter(QObject*, QEvent* event) {
+    if (event->type() == QEvent::Resize) place();
+    return false;
+}
+
+}  // namespace nightjar::ui
+
+#include "moc_notice.cpp"

@@ -1,0 +1,35 @@
+#pragma once
+#include "ui/shell/workspace.h"
+
+#include <QTimer>
+
+namespace nightjar::ui {
+
+class Button;
+
+/// The latest message, floating over the foot of its parent.
+class Notice : public Card {
+    Q_OBJECT
+
+public:
+    explicit Notice(QWidget* parent);
+    void post(const QString& message, NoticeKind kind);
+    /// Takes down a message that offers Undo, once that would undo something else.
+    void withdrawUndo();
+
+Q_SIGNALS:
+    void undoRequested();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void place();
+
+    IconLabel* icon_;
+    Label* message_;
+    Button* undo_;
+    QTimer expiry_;
+};
+
+}  // namespace nightjar::ui

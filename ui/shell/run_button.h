@@ -1,0 +1,24 @@
+#pragma once
+#include "ui/kit/buttons.h"
+#include "ui/kit/latest_answer.h"
+#include "ui/shell/workspace.h"
+
+namespace nightjar::ui {
+
+/// Starts or resumes the chosen date. Before a project's first run it lists what will run, and asks.
+class RunButton : public Button {
+    Q_OBJECT
+
+public:
+    explicit RunButton(Workspace& workspace, QWidget* parent = nullptr);
+
+private:
+    void refresh();
+    void start();
+    void ask(const service::RunPreview& preview, BusinessDate date);
+
+    Workspace& workspace_;
+    LatestAnswer preview_;
+};
+
+}  // namespace nightjar::ui

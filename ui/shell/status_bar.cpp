@@ -1,0 +1,91 @@
+#include "ui/shell/status_bar.h"
+
+#include "ui/kit/buttons.h"
+#include "ui/kit/state_look.h"
+#include "ui/kit/text.h"
+
+namespace nightjar::ui {
+
+StatusBar::StatusBar(Workspace& workspace, QWidget* parent)
+    : Surface(parent),
+      workspace_(workspace),
+      summary_(new Label({}, TextStyle::Small, Tone::Muted)),
+      note_(new Label({}, TextStyle::Small, Tone::Faint)),
+      problems_(new Button({}, ButtonKind::Quiet)) {
+    setFixedHeight(27);
+    auto* layout = rowLayout(14, this);
+    layout->setContentsMargins(kPageMargin, 0, kPageMargin - 8, 0);
+    summary_->setObjectName("summary");
+    layout->addWidget(summary_);
+    using enum JobState;
+    for (const auto state :
+         {Succeeded, Running, Waiting, Failed, Lost, Cancelled, Blocked, Unknown, Skipped, Retired}) {
+        const Count count{state, new QWidget, new Label({}, TextStyle::Small, Tone::Muted)};
+        auto* row = rowLayout(5, count.holder);
+        row->addWidget(new IconLabel(lookOf(state).icon, toneOf(state), 12));
+        row->addWidget(count.label);
+        layout->addWidget(count.holder);
+        counts_.push_back(count);
+    }
+    note_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    note_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    problems_->setObjectName("problemCount");
+    problems_->setFont(fontOf(TextStyle::Small));
+    problems_->setFixedHeight(23);
+    layout->addWidget(note_, 1);
+    layout->addWidget(problems_);
+
+    connect(problems_, &Button::clicked, &workspace, &Workspace::showProblems);
+    connect(&workspace.session(), &service::Session::nightChanged, this, &StatusBar::showNight);
+    connect(&workspace.session(), &service::Session::projectChanged, this, &StatusBar::showNight);
+    connect(&workspace.session(), &service::Session::projectChanged, this, &StatusBar::showProblems);
+    showNight();
+    showProblems();
+}
+
+void StatusBar::showNight() {
+    const auto revision = workspace_.session().project();
+    const auto night = workspace_.session().night();
+    const auto& run = night->run;
+    const auto total = run.state == RunState::None && revision ? revision->graph.size() : night->jobs.size();
+    const auto jobs = countText(total, tr("%1 job"), tr("%1 jobs"));
+    if (!revision) {
+        summary_->setText(tr("Reading the folder…"));
+    } else if (run.state == RunState::None) {
+        summary_->setText(tr("%1, not run on this date").arg(jobs));
+    } else if (run.state == RunState::Running || !run.ended) {
+        summary_->setText(tr("%1, running since %2").arg(jobs, workspace_.timeText(run.started)));
+    } else {
+        const auto text = run.state == RunState::Succeeded ? tr("%1, done at %2") : tr("%1, stopped at %2");
+        summary_->setText(text.arg(jobs, workspace_.timeText(*run.ended)));
+    }
+    for (const auto& [state, holder, label] : counts_) {
+        const auto count = night->count(state);
+        label->setText(QStringLiteral("%1 %2").arg(numberText(count), lookOf(state).word.toLower()));
+        holder->setVisible(count > 0);
+    }
+}
+
+void StatusBar::showProblems() {
+    const auto revision = workspace_.session().project();
+    problems_->setVisible(revision != nullptr);
+    if (!revision) return;
+    const auto errors =
+        static_cast<std::size_t>(std::ranges::count(revision->problems, Severity::Error, &Problem::severity));
+    const auto warnings = revision->problems.size() - errors;
+    QStringList parts;
+    if (errors > 0) parts.append(countText(errors, tr("%1 error"), tr("%1 errors")));
+    if (warnings > 0) parts.append(countText(warnings, tr("%1 warning"), tr("%1 warnings")));
+    problems_->setText(parts.isEmpty() ? tr("No problems") : parts.join(u", "));
+    if (errors > 0) {
+        problems_->setIconName(QStringLiteral("x-octagon-fill"), Tone::Danger);
+    } else if (warnings > 0) {
+        problems_->setIconName(QStringLiteral("exclamation-triangle-fill"), Tone::Warning);
+    } else {
+        problems_->setIconName(QStringLiteral("check2"), Tone::Success);
+    }
+}
+
+}  // namespace nightjar::ui
+
+#include "moc_status_bar.cpp"

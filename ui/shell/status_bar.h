@@ -1,0 +1,33 @@
+#pragma once
+#include "ui/shell/workspace.h"
+
+namespace nightjar::ui {
+
+class Button;
+
+/// How many jobs are in each state, and the way to the project's problems.
+class StatusBar : public Surface {
+    Q_OBJECT
+
+public:
+    explicit StatusBar(Workspace& workspace, QWidget* parent = nullptr);
+    void setNote(const QString& note) { note_->setText(note); }
+
+private:
+    struct Count {
+        JobState state;
+        QWidget* holder;
+        Label* label;
+    };
+
+    void showNight();
+    void showProblems();
+
+    Workspace& workspace_;
+    Label* summary_;
+    std::vector<Count> counts_;
+    Label* note_;
+    Button* problems_;
+};
+
+}  // namespace nightjar::ui

@@ -1,0 +1,30 @@
+#pragma once
+#include "ui/shell/workspace.h"
+
+class QMenu;
+
+namespace nightjar::ui {
+
+class Button;
+
+/// The project, its date, search, the controller with its alerts, and Run.
+class TopBar : public Surface {
+    Q_OBJECT
+
+public:
+    TopBar(Workspace& workspace, QMenu* projectMenu, QWidget* overlayParent);
+
+private:
+    void showController();
+    void showAlerts();
+    [[nodiscard]] QString momentText(Instant instant) const;
+
+    Workspace& workspace_;
+    IconLabel* controllerDot_;
+    Label* controller_;
+    Label* nextStart_;
+    Button* alerts_;
+    Instant alertsSeen_;
+};
+
+}  // namespace nightjar::ui

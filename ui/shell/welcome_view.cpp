@@ -1,0 +1,93 @@
+#include "ui/shell/welcome_view.h"
+
+#include "ui/kit/buttons.h"
+#include "ui/kit/entry_list.h"
+#include "ui/kit/panels.h"
+#include "ui/kit/text.h"
+#include "ui/shell/rail.h"
+
+#include <QFileInfo>
+#include <QPainter>
+
+namespace nightjar::ui {
+namespace {
+
+class LogoLabel : public QWidget {
+public:
+    LogoLabel() { setFixedSize(56, 56); }
+
+protected:
+    void paintEvent(QPaintEvent*) override {
+        QPainter painter(this);
+        paintLogo(painter, rect());
+    }
+};
+
+Card* welcomeOffer(const QString& title, const QString& text, Button* button) {
+    auto* card = new Card(title);
+    card->body()->addWidget(Label::paragraph(text, TextStyle::Body), 1);
+    card->body()->addSpacing(6);
+    card->body()->addWidget(button);
+    return card;
+}
+
+}  // namespace
+
+WelcomeView::WelcomeView(const QStringList& recentFolders, QWidget* parent) : QWidget(parent) {
+    auto* demo = new Button(tr("Run the demo"), ButtonKind::Primary, QStringLiteral("play-fill"));
+    auto* browse = new Button(tr("Open a folder…"), ButtonKind::Normal, QStringLiteral("folder2-open"));
+    connect(demo, &Button::clicked, this, &WelcomeView::demoRequested);
+    connect(browse, &Button::clicked, this, &WelcomeView::browsingRequested);
+    auto* offers = rowLayout(kCardGap);
+    offers->addWidget(
+        welcomeOffer(tr("See a night in half a minute"),
+                     tr("A game’s analytics warehouse, in real SQL, runs on two private hosts on this machine."), demo),
+        1);
+    offers->addWidget(
+        welcomeOffer(
+            tr("Start from your own scripts"),
+            tr("Nightjar reads SQL, shell and Python, and finds what needs what. Nothing runs until you say so."),
+            browse),
+        1);
+
+    auto* content = new QWidget;
+    content->setFixedWidth(660);
+    auto* column = columnLayout(kCardGap, content);
+    column->addWidget(new LogoLabel, 0, Qt::AlignHCenter);
+    column->addWidget(new Label(tr("Nightjar"), TextStyle::Figure), 0, Qt::AlignHCenter);
+    column->addWidget(new Label(tr("Plans and runs nightly data jobs, so that what people read is ready first."),
+                                TextStyle::Body, Tone::Muted),
+                      0, Qt::AlignHCenter);
+    column->addSpacing(14);
+    column->addLayout(offers);
+
+    if (!recentFolders.isEmpty()) {
+        std::vector<Entry> entries;
+        for (const auto& folder : recentFolders) {
+            entries.push_back({.icon = QStringLiteral("folder2"),
+                               .title = QFileInfo(folder).fileName(),
+                               .detail = folder,
+                               .subject = folder.toStdString()});
+        }
+        auto* list = new EntryList;
+        list->setObjectName("recentProjects");
+        list->setEntries(std::move(entries));
+        list->setFixedHeight(std::min(4, static_cast<int>(recentFolders.size())) * list->sizeHintForRow(0) + 2);
+        connect(list, &EntryList::chosen, this,
+                [this](const Entry& entry) { Q_EMIT folderChosen(toQt(entry.subject)); });
+        auto* recent = new Card(tr("Recent projects"));
+        recent->makeFlush();
+        recent->body()->addWidget(list);
+        column->addWidget(recent);
+    }
+
+    auto* layout = columnLayout(0, this);
+    layout->addStretch(2);
+    layout->addWidget(content, 0, Qt::AlignHCenter);
+    layout->addStretch(3);
+    setFocusProxy(demo);
+}
+
+}  // namespace nightjar::ui
+
+#include "moc_welcome_view.cpp"
