@@ -1,0 +1,45 @@
+#include "app/cli/graph_output.h"
+#include "app/cli/parameters.h"
+
+#include <fmt/format.h>
+
+namespace nightjar::cli {
+namespace {
+
+class CheckCommand final : public Command {
+public:
+    std::vector<Parameter> parameters() override {
+        return {folderParameter(folder_),
+                dialectParameter(dialect_),
+                {"--strict", &strict_, "End with status 1 on warnings too"},
+                jsonParameter(json_)};
+    }
+
+    ExitStatus run() override {
+        const auto loaded = loadRevision(folder_, dialect_);
+        const std::vector<Problem> problems = loaded ? (*loaded)->problems : std::vector{loaded.error()};
+        if (json_) printJson({{"problems", problemsJson(problems)}});
+        if (!loaded) return report(loaded.error());
+        if (!json_) std::ranges::for_each(problems, printForTools);
+        printMessage(revisionSummary(**loaded) + (problems.empty() ? ", no problems." : "."));
+        return hasErrors(problems) || (strict_ && !problems.empty()) ? ExitStatus::WorkFailed : ExitStatus::Done;
+    }
+
+private:
+    /// Editors and CI match one line of `file:line: message`, so each problem gets a file and a line.
+    static void printForTools(Problem problem) {
+        std::ranges::replace(problem.message, '\n', ' ');
+        printLine(fmt::format("{}:{}: {}: {}", problem.path.empty() ? "nightjar.toml" : problem.path,
+                              std::max(problem.line, 1), nameOf(problem.severity), problem.message));
+    }
+
+    std::string folder_, dialect_;
+    bool strict_ = false;
+    bool json_ = false;
+};
+
+const Registration<CheckCommand> kCheckCommand(Section::Graph, "check",
+                                               "List a project's problems as file:line: message");
+
+}  // namespace
+}  // namespace nightjar::cli

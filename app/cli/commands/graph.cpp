@@ -1,0 +1,121 @@
+#include "app/cli/graph_output.h"
+#include "app/cli/parameters.h"
+#include "core/project/edges/chains.h"
+#include "core/project/graph_export.h"
+
+#include <fmt/format.h>
+
+namespace nightjar::cli {
+namespace {
+
+class GraphCommand final : public Command {
+public:
+    std::vector<Parameter> parameters() override {
+        return {folderParameter(folder_),
+                dialectParameter(dialect_),
+                {"--format", &format_, "dot is for Graphviz (default: text)", {"text", "json", "dot", "mermaid"}},
+                {"--files", &files_, "List every script with its role and the reason, in place of the jobs"},
+                jsonParameter(json_)};
+    }
+
+    ExitStatus run() override {
+        if (json_ && !format_.empty() && format_ != "json")
+            return report({.message = "give either --json or --format " + format_});
+        const auto loaded = loadRevision(folder_, dialect_);
+        if (!loaded) return report(loaded.error());
+        const Revision& revision = **loaded;
+        if (json_ || format_ == "json") {
+            printJson(toJson(revision));
+        } else if (format_ == "dot" || format_ == "mermaid") {
+            printLine(format_ == "dot" ? project::toDot(revision.graph) : project::toMermaid(revision.graph));
+        } else {
+            files_ ? printFiles(revision) : printJobs(revision);
+        }
+        printProblems(revision.problems);
+        return hasErrors(revision.problems) ? ExitStatus::WorkFailed : ExitStatus::Done;
+    }
+
+private:
+    static bool isScript(const ProjectFile& file) { return file.role != FileRole::Data && !file.generated; }
+
+    static Json tableNames(const std::vector<TableAccess>& accesses) {
+        Json names = Json::array();
+        for (const TableAccess& access : accesses) names.emplace_back(access.name);
+        return names;
+    }
+
+    static Json toJson(const Graph& graph, JobId id) {
+        const Job& job = graph.job(id);
+        Json after = Json::array(), declared = Json::array(), unresolved = Json::array();
+        for (const Edge& edge : graph.edgesInto(id)) {
+            after.emplace_back(graph.job(edge.from).name);
+            if (project::isDeclared(graph, edge)) declared.push_back(after.back());
+        }
+        for (const UnresolvedSql& sql : job.unresolved) {
+            unresolved.push_back({{"path", sql.where.path}, {"line", sql.where.line}, {"text", sql.text}});
+        }
+        Json entry = Json::object();
+        entry["name"] = job.name;
+        entry["path"] = job.path;
+        entry["reads"] = tableNames(job.reads);
+        entry["writes"] = tableNames(job.writes);
+        entry["after"] = std::move(after);
+        entry["declared_after"] = std::move(declared);
+        entry["path_reads"] = tableNames(job.pathReads);
+        entry["path_writes"] = tableNames(job.pathWrites);
+        entry["parts"] = job.parts;
+        entry["unresolved"] = std::move(unresolved);
+        entry["command"] = job.command;
+        return entry;
+    }
+
+    static Json toJson(const Revision& revision) {
+        Json document{{"jobs", Json::array()}, {"files", Json::array()}, {"problems", problemsJson(revision.problems)}};
+        for (const JobId id : revision.graph.ids()) document["jobs"].push_back(toJson(revision.graph, id));
+        for (const ProjectFile& file : revision.files) {
+            if (!isScript(file)) continue;
+            document["files"].push_back({{"path", file.path}, {"role", nameOf(file.role)}, {"reason", file.reason}});
+        }
+        return document;
+    }
+
+    static void printJobs(const Revision& revision) {
+        const Graph& graph = revision.graph;
+        std::vector<JobId> order = graph.topologicalOrder();
+        if (order.size() < graph.size()) order.assign(graph.ids().begin(), graph.ids().end());
+        std::vector<std::vector<std::string>> rows;
+        for (const JobId id : order) {
+            std::vector<std::string> after;
+            for (const Edge& edge : graph.edgesInto(id)) {
+                const bool declared = project::isDeclared(graph, edge);
+                after.push_back(graph.job(edge.from).name + (declared ? " (declared)" : ""));
+            }
+            rows.push_back({graph.job(id).name, fmt::format("{}", fmt::join(after, ", "))});
+        }
+        if (!rows.empty()) printTable({{"Job"}, {"Runs after"}}, rows);
+        const auto others = std::ranges::count_if(
+            revision.files, [](const ProjectFile& file) { return isScript(file) && file.role != FileRole::Job; });
+        printLine(fmt::format("{}{}.", rows.empty() ? "" : "\n", revisionSummary(revision)));
+        if (others > 0)
+            printLine(fmt::format("Not scheduled: {}; --files says why.",
+                                  counted(static_cast<std::size_t>(others), "script")));
+    }
+
+    static void printFiles(const Revision& revision) {
+        std::vector<std::vector<std::string>> rows;
+        for (const ProjectFile& file : revision.files) {
+            if (isScript(file)) rows.push_back({std::string(nameOf(file.role)), file.path, file.reason});
+        }
+        printTable({{"Role"}, {"File"}, {"Why"}}, rows);
+    }
+
+    std::string folder_, dialect_, format_;
+    bool files_ = false;
+    bool json_ = false;
+};
+
+const Registration<GraphCommand> kGraphCommand(Section::Graph, "graph",
+                                               "Show the jobs of a folder, and what each runs after");
+
+}  // namespace
+}  // namespace nightjar::cli

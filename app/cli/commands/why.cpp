@@ -1,0 +1,59 @@
+#include "app/cli/graph_output.h"
+#include "app/cli/parameters.h"
+#include "core/project/edges/chains.h"
+
+#include <fmt/format.h>
+
+namespace nightjar::cli {
+namespace {
+
+class WhyCommand final : public Command {
+public:
+    std::vector<Parameter> parameters() override {
+        return {folderParameter(folder_),
+                {"A", &first_, "A job, or its file"},
+                {"B", &second_, "Another; either may be the earlier one"},
+                dialectParameter(dialect_),
+                jsonParameter(json_)};
+    }
+
+    ExitStatus run() override {
+        const auto loaded = loadRevision(folder_, dialect_);
+        if (!loaded) return report(loaded.error());
+        const Graph& graph = (*loaded)->graph;
+        const auto first = project::jobCalled(graph, first_), second = project::jobCalled(graph, second_);
+        if (!first || !second) return report(first ? second.error() : first.error());
+
+        auto chain = project::shortestChain(graph, *first, *second);
+        if (chain.empty()) chain = project::shortestChain(graph, *second, *first);
+        if (json_) {
+            Json edges = Json::array();
+            for (const Edge* edge : chain) edges.push_back(edgeJson(graph, *edge));
+            printJson({{"chain", std::move(edges)}});
+        } else if (chain.empty()) {
+            printLine(
+                fmt::format("Neither of {} and {} needs the other.", graph.job(*first).name, graph.job(*second).name));
+        } else {
+            print(graph, chain);
+        }
+        return chain.empty() ? ExitStatus::WorkFailed : ExitStatus::Done;
+    }
+
+private:
+    static void print(const Graph& graph, const std::vector<const Edge*>& chain) {
+        printLine(
+            fmt::format("{} runs after {}:", graph.job(chain.back()->to).name, graph.job(chain.front()->from).name));
+        for (const Edge* edge : chain) {
+            for (const EdgeReason& reason : edge->reasons) printLine("  " + project::explain(graph, *edge, reason));
+        }
+    }
+
+    std::string folder_, first_, second_, dialect_;
+    bool json_ = false;
+};
+
+const Registration<WhyCommand> kWhyCommand(Section::Graph, "why",
+                                           "Show the chain of tables and lines between two jobs");
+
+}  // namespace
+}  // namespace nightjar::cli
