@@ -6,7 +6,8 @@
 
 namespace nightjar::lineage::sql {
 
-/// Takes a block's word or a routine's header off the front of `range`. Returns its start if a plain statement is there.
+/// Takes a block's word or a routine's header off the front of `range`. Returns its start if a plain statement is
+/// there.
 Index Parser::control(Range range) {
     const Index at = range.begin;
     const Range rest{at + 1, range.end};
@@ -15,7 +16,8 @@ Index Parser::control(Range range) {
 
     if (declaring_) {
         Index word = at;
-        while (word < at + 4 && tokens_.is(word, {"member", "static", "constructor", "overriding", "map", "order"})) ++word;
+        while (word < at + 4 && tokens_.is(word, {"member", "static", "constructor", "overriding", "map", "order"}))
+            ++word;
         if (isOneOf(key(word), Key::Procedure, Key::Function)) return routine(range, word);
         const bool surely = origin_ == Origin::QuotedBody || session_.traits.surely(Trait::SqlPlus);
         if (isOneOf(key(at), Key::Name, Key::QuotedName, Key::Cursor) ||
@@ -33,7 +35,8 @@ Index Parser::control(Range range) {
         case Key::Create:
         case Key::Alter: {
             const Index object = objectWord(range);
-            if (key(at) == Key::Alter && !(isTransactSql() || (has(Trait::Guesses) && key(object) == Key::Proc))) return at;
+            if (key(at) == Key::Alter && !(isTransactSql() || (has(Trait::Guesses) && key(object) == Key::Proc)))
+                return at;
             if (isOneOf(key(object), Key::Procedure, Key::Proc, Key::Function) || tokens_.is(object, "macro")) {
                 return routine(range, object);
             }
@@ -118,7 +121,8 @@ Index Parser::label(Range range) {
         return range.end;
     }
     if (const std::size_t unknown = text.find(kUnknownValue); unknown != std::string::npos) {
-        read(session_, SqlText(text.substr(0, unknown) + ' ' + text.substr(unknown), tokens_.line(at)), Origin::Dynamic);
+        read(session_, SqlText(text.substr(0, unknown) + ' ' + text.substr(unknown), tokens_.line(at)),
+             Origin::Dynamic);
     } else {
         read(session_, SqlText(text, tokens_.line(at)), Origin::Dynamic);
     }
@@ -187,8 +191,8 @@ Index Parser::forLoop(Range range) {
     push(Frame::Kind::Choice, at);
 
     // A list of constants, as `ARRAY ARRAY['a', 'b']` or `SELECT unnest(ARRAY['a', 'b'])`, gives each of them.
-    const bool isList = key(at) == Key::Foreach ||
-                        (key(values.begin) == Key::Select && tokens_.find(values, Key::From) == end);
+    const bool isList =
+        key(at) == Key::Foreach || (key(values.begin) == Key::Select && tokens_.find(values, Key::From) == end);
     const Range list = isList ? Range{values.begin + 1, end} : Range{};
     session_.variables.declare(variableName(tokens_, at + 1), evaluate(tokens_, list, session_));
     return std::min(end + 1, range.end);

@@ -8,22 +8,73 @@ namespace {
 
 /// Functions that scripts call to print, to compute or to set a table up. No job is made by calling one.
 bool isQuietFunction(std::string_view name) {
-    return isAmong(name, {"set_config", "setval", "nextval", "now", "version", "count", "sum", "min", "max", "cast",
-                          "convert", "concat", "format", "coalesce", "isnull", "nvl", "ifnull", "getdate", "to_char",
-                          "to_date", "date", "datetime", "strftime", "printf", "curdate", "database", "object_id",
-                          "schema_id", "db_id", "db_name", "quotename", "char", "chr", "upper", "lower", "substr",
-                          "substring", "len", "length", "varchar", "nvarchar", "dateadd", "datediff", "pg_sleep",
-                          "sleep", "current_setting", "current_database", "clock_timestamp", "create_hypertable",
-                          "addgeometrycolumn", "create_distributed_table", "pg_get_serial_sequence", "serverproperty",
-                          "error_message", "changes", "row_count", "quote_ident", "quote_literal"});
+    return isAmong(name, {"set_config",
+                          "setval",
+                          "nextval",
+                          "now",
+                          "version",
+                          "count",
+                          "sum",
+                          "min",
+                          "max",
+                          "cast",
+                          "convert",
+                          "concat",
+                          "format",
+                          "coalesce",
+                          "isnull",
+                          "nvl",
+                          "ifnull",
+                          "getdate",
+                          "to_char",
+                          "to_date",
+                          "date",
+                          "datetime",
+                          "strftime",
+                          "printf",
+                          "curdate",
+                          "database",
+                          "object_id",
+                          "schema_id",
+                          "db_id",
+                          "db_name",
+                          "quotename",
+                          "char",
+                          "chr",
+                          "upper",
+                          "lower",
+                          "substr",
+                          "substring",
+                          "len",
+                          "length",
+                          "varchar",
+                          "nvarchar",
+                          "dateadd",
+                          "datediff",
+                          "pg_sleep",
+                          "sleep",
+                          "current_setting",
+                          "current_database",
+                          "clock_timestamp",
+                          "create_hypertable",
+                          "addgeometrycolumn",
+                          "create_distributed_table",
+                          "pg_get_serial_sequence",
+                          "serverproperty",
+                          "error_message",
+                          "changes",
+                          "row_count",
+                          "quote_ident",
+                          "quote_literal"});
 }
 
 /// What a call of one of a database's own procedures makes of a script; nothing for any other.
 std::optional<Effect> effectOfSystemProcedure(std::string_view name) {
     const std::string_view last = lastPart(name);
     if (name.starts_with("sys.dbms_")) name.remove_prefix(4);
-    if (name.starts_with("dbms_output.") || name.starts_with("dbms_stats.") || name.starts_with("dbms_application_info.") ||
-        last == "raise_application_error" || last.starts_with("sp_help") ||
+    if (name.starts_with("dbms_output.") || name.starts_with("dbms_stats.") ||
+        name.starts_with("dbms_application_info.") || last == "raise_application_error" ||
+        last.starts_with("sp_help") ||
         isAmong(last, {"sp_updatestats", "sp_spaceused", "sp_who", "sp_who2", "sp_getapplock", "sp_releaseapplock"})) {
         return Effect::None;
     }
@@ -86,7 +137,8 @@ void Parser::call(Range range) {
     const Range list = key(end) == Key::LeftParen && end < range.end ? tokens_.inside(end) : Range{end, range.end};
     std::vector<Range> arguments = tokens_.splitAtCommas(list);
     for (Range& argument : arguments) {
-        if (isOneOf(key(argument.begin + 1), Key::Equals, Key::Arrow) && argument.begin + 2 < argument.end) argument.begin += 2;
+        if (isOneOf(key(argument.begin + 1), Key::Equals, Key::Arrow) && argument.begin + 2 < argument.end)
+            argument.begin += 2;
     }
     if (!builtInCall(name.text, arguments)) {
         walk(list, {.scope = list});
@@ -165,7 +217,8 @@ void Parser::prepare(Range range) {
     const Index word = tokens_.find(range, Key::From, Key::As);
     const Range body{word + 1, range.end};
     if (body.empty()) return;
-    if (key(word) == Key::From && !isOneOf(key(body.begin), Key::Select, Key::With, Key::Insert, Key::Update, Key::Delete)) {
+    if (key(word) == Key::From &&
+        !isOneOf(key(body.begin), Key::Select, Key::With, Key::Insert, Key::Update, Key::Delete)) {
         runDynamic(body);
     } else {
         walk(body);

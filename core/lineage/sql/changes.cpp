@@ -21,7 +21,8 @@ Index Parser::insertTarget(Range range, Level& level) {
     level = {.scope = {range.begin - 1, level.scope.end}, .verb = Key::Insert};
     Index at = afterModifiers(range.begin);
     if (tokens_.is(at, "overwrite")) ++at;
-    if (isOneOf(key(at), Key::All, Key::When) || (tokens_.is(at, "first") && isOneOf(key(at + 1), Key::When, Key::Into))) {
+    if (isOneOf(key(at), Key::All, Key::When) ||
+        (tokens_.is(at, "first") && isOneOf(key(at + 1), Key::When, Key::Into))) {
         level.manyTargets = true;
         return at;
     }

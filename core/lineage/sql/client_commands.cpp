@@ -48,12 +48,14 @@ void Parser::clientCommand(std::string_view command) {
         dotCommand(name, rest, line);
     } else if (mark == '@') {
         runFile(command.substr(command.starts_with("@@") ? 2 : 1), ".sql", line);
-    } else if (mark == ':' ? sameWord(name, "r") : isAmong(name, {"source", "start"}) || (mark == '!' && name == "run")) {
+    } else if (mark == ':' ? sameWord(name, "r")
+                           : isAmong(name, {"source", "start"}) || (mark == '!' && name == "run")) {
         runFile(rest, sameWord(name, "start") ? ".sql" : "", line);
     } else if (mark == ':' && sameWord(name, "setvar")) {
         const std::string_view variable = takeCommandWord(rest);
         session_.setClientVariable(variable, session_.expand(withoutQuotes(rest), false));
-    } else if (const std::size_t equals = rest.find('='); equals != rest.npos && isAmong(name, {"set", "define", "def"})) {
+    } else if (const std::size_t equals = rest.find('=');
+               equals != rest.npos && isAmong(name, {"set", "define", "def"})) {
         const std::string_view value = trimmed(rest.substr(equals + 1));
         const bool isDefine = !sameWord(name, "set");
         session_.setClientVariable(trimmed(rest.substr(0, equals)),
@@ -80,8 +82,8 @@ void Parser::psqlCommand(std::string_view name, std::string_view rest, int line)
     } else if (name == "gset") {
         for (Index at = 0; at < tokens_.size(); at = tokens_.after(at)) {
             if (key(at + 1) != Key::Comma && key(at + 1) != Key::From && at + 1 < tokens_.size()) continue;
-            const bool isConstant = key(at - 1) == Key::As && key(at - 2) == Key::String &&
-                                    isOneOf(key(at - 3), Key::Select, Key::Comma);
+            const bool isConstant =
+                key(at - 1) == Key::As && key(at - 2) == Key::String && isOneOf(key(at - 3), Key::Select, Key::Comma);
             session_.setClientVariable(std::string(rest.substr(0, 64)) + std::string(tokens_.text(at)),
                                        isConstant ? tokens_.literal(at - 2).text() : std::string(1, kUnknownValue));
         }
@@ -146,7 +148,8 @@ void Parser::runFile(std::string_view words, std::string_view extension, int lin
     }
     if (file.find('.', file.rfind('/') + 1) == std::string::npos) file += extension;
     std::vector<std::string> arguments;
-    while (ampersands && !words.empty()) arguments.push_back(session_.expand(withoutQuotes(takeCommandWord(words)), true));
+    while (ampersands && !words.empty())
+        arguments.push_back(session_.expand(withoutQuotes(takeCommandWord(words)), true));
     session_.recordReference(file, std::move(arguments), line);
 }
 

@@ -15,12 +15,14 @@ Index Parser::objectWord(Range range) const {
             for (at += 3; at < end && (tokens_.token(at).glued || key(at) == Key::Variable);) ++at;
         } else if (tokens_.is(at, "sql") && tokens_.is(at + 1, "security")) {
             at += 3;
-        } else if (tokens_.is(at, {"temp", "temporary", "global", "local", "private", "volatile", "unlogged",
-                                   "external", "foreign", "transient", "secure", "materialized", "recursive", "virtual",
-                                   "dynamic", "iceberg", "hybrid", "streaming", "live", "set", "multiset", "force", "no",
-                                   "noforce", "editionable", "noneditionable", "editioning", "constraint", "aggregate",
-                                   "transactional", "managed", "snapshot", "immutable", "blockchain", "sharded",
-                                   "duplicated", "incremental", "ignore", "online"}) ||
+        } else if (tokens_.is(at, {"temp",           "temporary",    "global",     "local",      "private",
+                                   "volatile",       "unlogged",     "external",   "foreign",    "transient",
+                                   "secure",         "materialized", "recursive",  "virtual",    "dynamic",
+                                   "iceberg",        "hybrid",       "streaming",  "live",       "set",
+                                   "multiset",       "force",        "no",         "noforce",    "editionable",
+                                   "noneditionable", "editioning",   "constraint", "aggregate",  "transactional",
+                                   "managed",        "snapshot",     "immutable",  "blockchain", "sharded",
+                                   "duplicated",     "incremental",  "ignore",     "online"}) ||
                    (key(at + 1) == Key::Table && tokens_.is(at, "event"))) {
             ++at;
         } else {
@@ -171,7 +173,8 @@ void Parser::alterTable(Range range, Name name) {
         const Key next = key(at + 1);
         if (key(at) == Key::Rename && (isOneOf(next, Key::To, Key::As) || (at + 2 == range.end) ||
                                        (at + 4 == range.end && key(at + 2) == Key::Dot))) {
-            if (tokens_.is(at + 2, "partition") || key(at - 2) == Key::Partition || key(at - 1) == Key::RightParen) continue;
+            if (tokens_.is(at + 2, "partition") || key(at - 2) == Key::Partition || key(at - 1) == Key::RightParen)
+                continue;
             Name to = nameAt({isOneOf(next, Key::To, Key::As) ? at + 2 : at + 1, range.end});
             return rename(std::move(name), std::move(to), has(Trait::RenameKeepsSchema));
         }

@@ -81,12 +81,12 @@ private:
         if (tokens_.key(at) == Key::Colon) ++at;
         const Key key = tokens_.key(at);
         range.begin = tokens_.after(at);
-        if (at > 0 && tokens_.key(at - 1) == Key::Colon && (key == Key::String || !session_.variables.contains(variableName(tokens_, at)))) {
+        if (at > 0 && tokens_.key(at - 1) == Key::Colon &&
+            (key == Key::String || !session_.variables.contains(variableName(tokens_, at)))) {
             return session_.traits.has(Trait::Psql) ? constant(session_.clientVariable(tokens_.text(at))) : unknown();
         }
-        if (key == Key::String ||
-            (tokens_.isText(at) && session_.traits.has(Trait::DoubleQuotedStrings) &&
-             !session_.variables.contains(variableName(tokens_, at)))) {
+        if (key == Key::String || (tokens_.isText(at) && session_.traits.has(Trait::DoubleQuotedStrings) &&
+                                   !session_.variables.contains(variableName(tokens_, at)))) {
             return {tokens_.literal(at)};
         }
         if (key == Key::Null) return constant("");

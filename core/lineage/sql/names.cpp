@@ -35,7 +35,8 @@ private:
                 text += session_.clientVariable(tokens_.text(at_ + 1));
                 at_ += 2;
             } else if (continues && key(at_) == Key::Dash && glued(at_ + 1) &&
-                       (isWord(key(at_ + 1)) || key(at_ + 1) == Key::Number) && session_.traits.has(Trait::DashedNames)) {
+                       (isWord(key(at_ + 1)) || key(at_ + 1) == Key::Number) &&
+                       session_.traits.has(Trait::DashedNames)) {
                 appendToken(text);
                 appendToken(text);
             } else if (continues ? key(at_) == Key::Star && text.ends_with('_')
@@ -100,7 +101,8 @@ Name readName(const Tokens& tokens, Range range, const Session& session) {
     }
     if (!canBeName(key) && key != Key::String && !reader.isClientVariable(at)) {
         // A placeholder that nothing has filled.
-        if (isOneOf(key, Key::Colon, Key::LeftBracket) || (key == Key::Operator && isAmong(tokens.text(at), {"%", "?"}))) {
+        if (isOneOf(key, Key::Colon, Key::LeftBracket) ||
+            (key == Key::Operator && isAmong(tokens.text(at), {"%", "?"}))) {
             name.kind = Name::Kind::Unknown;
             name.range.end = tokens.after(at);
         }

@@ -14,15 +14,15 @@ namespace {
 /// Statements that neither read nor change what a job would hand on.
 bool isHousekeeping(std::string_view verb) {
     return isAmong(
-        verb, {"abort",     "analyse",  "analyze",   "associate", "attach",    "audit",    "backup",     "break",
-               "check",     "checkpoint", "checksum", "clear",    "cluster",   "compute",  "connect",    "continue",
-               "dbcc",      "desc",     "describe",  "detach",    "disable",   "discard",  "enable",     "exit",
-               "flush",     "force",    "fsck",      "generate",  "get",       "help",     "install",    "invalidate",
-               "iterate",   "kill",     "leave",     "listen",    "lock",      "move",     "noaudit",    "notify",
-               "optimize",  "pragma",   "purge",     "quit",      "raise",     "reassign", "reconfigure", "reindex",
-               "release",   "reload",   "reorg",     "reset",     "resignal",  "revert",   "save",       "savepoint",
-               "security",  "show",     "shutdown",  "signal",    "start",     "system",   "uncache",    "unlisten",
-               "unlock",    "unset",    "vacuum",    "waitfor",   "xa",        "collect",  "setuser",    "pipe"});
+        verb, {"abort",    "analyse",    "analyze",  "associate", "attach",   "audit",    "backup",      "break",
+               "check",    "checkpoint", "checksum", "clear",     "cluster",  "compute",  "connect",     "continue",
+               "dbcc",     "desc",       "describe", "detach",    "disable",  "discard",  "enable",      "exit",
+               "flush",    "force",      "fsck",     "generate",  "get",      "help",     "install",     "invalidate",
+               "iterate",  "kill",       "leave",    "listen",    "lock",     "move",     "noaudit",     "notify",
+               "optimize", "pragma",     "purge",    "quit",      "raise",    "reassign", "reconfigure", "reindex",
+               "release",  "reload",     "reorg",    "reset",     "resignal", "revert",   "save",        "savepoint",
+               "security", "show",       "shutdown", "signal",    "start",    "system",   "uncache",     "unlisten",
+               "unlock",   "unset",      "vacuum",   "waitfor",   "xa",       "collect",  "setuser",     "pipe"});
 }
 
 }  // namespace
@@ -71,7 +71,8 @@ void Parser::run() {
     }
     const auto isBlock = [](const Frame& frame) { return frame.kind == Frame::Kind::Block; };
     if (origin_ == Origin::Script && std::ranges::any_of(frames_, isBlock)) {
-        session_.warn("a BEGIN has no END; is the text cut short?", tokens_.sql().lineAt(tokens_.sql().text().size() - 1));
+        session_.warn("a BEGIN has no END; is the text cut short?",
+                      tokens_.sql().lineAt(tokens_.sql().text().size() - 1));
     }
     closeBlocks();
 }
@@ -171,7 +172,8 @@ void Parser::statement(Range range) {
         case Key::Fetch:
             return assignColumns({tokens_.find(rest, Key::Into) + 1, range.end}, {});
         case Key::Return:
-            return expression({tokens_.is(at + 1, {"query", "next"}) && at + 2 < range.end ? at + 2 : at + 1, range.end});
+            return expression(
+                {tokens_.is(at + 1, {"query", "next"}) && at + 2 < range.end ? at + 2 : at + 1, range.end});
         case Key::Do:
             if (const Index body = tokens_.find(rest, Key::String); body < range.end && body <= at + 3) {
                 return quotedBody(body, rest);
@@ -201,14 +203,16 @@ void Parser::namedStatement(Range range) {
     if (tokens_.is(at, "comment")) return affect(Effect::Definition);
     if (tokens_.is(at, {"assert", "await", "async"})) return expression(rest);
     if (tokens_.is(at, {"exit", "continue"})) return walk(rest);
-    if (tokens_.is(at, "summarize")) return tokens_.startsQuery(at + 1) ? selectStatement(rest) : void(table(rest, Access::Read));
+    if (tokens_.is(at, "summarize"))
+        return tokens_.startsQuery(at + 1) ? selectStatement(rest) : void(table(rest, Access::Read));
     if (transfer(range) || (isWord(key(at)) && isHousekeeping(tokens_.text(at)))) return;
 
     const bool inBlock = origin_ == Origin::QuotedBody || !frames_.empty() || session_.routine >= 0;
     const Index afterName = readName(tokens_, range, session_).range.end;
-    const bool isCall = afterName > at && (afterName == range.end || (key(afterName) == Key::LeftParen &&
-                                                                      tokens_.after(afterName) >= range.end));
-    if (isCall && key(at) != Key::String && (inBlock || (afterName < range.end && has(Trait::Sqlcmd)))) return call(range);
+    const bool isCall = afterName > at && (afterName == range.end ||
+                                           (key(afterName) == Key::LeftParen && tokens_.after(afterName) >= range.end));
+    if (isCall && key(at) != Key::String && (inBlock || (afterName < range.end && has(Trait::Sqlcmd))))
+        return call(range);
     if (inBlock && tokens_.find(range, Key::Assign) < range.end) return declaration(range);
 
     walk(range);
@@ -232,14 +236,15 @@ void Parser::selectStatement(Range range) {
 }
 
 void Parser::use(Range range) {
-    const bool hasKind = range.end > range.begin + 1 && key(range.begin + 1) != Key::Dot &&
-                         !tokens_.token(range.begin + 1).glued;
+    const bool hasKind =
+        range.end > range.begin + 1 && key(range.begin + 1) != Key::Dot && !tokens_.token(range.begin + 1).glued;
     const bool isDatabase = hasKind && tokens_.is(range.begin, {"database", "catalog"});
     const bool isSchema = hasKind && tokens_.is(range.begin, {"schema", "namespace"});
     if (hasKind && tokens_.is(range.begin, {"role", "warehouse", "secondary"})) return;
     const Name name = nameAt({isDatabase || isSchema ? range.begin + 1 : range.begin, range.end});
     if (name.kind == Name::Kind::Unknown) unresolved({range.begin - 1, range.end});
-    const std::string text = name.kind == Name::Kind::Object && name.text.size() <= kMaxClientValueBytes ? name.text : "";
+    const std::string text =
+        name.kind == Name::Kind::Object && name.text.size() <= kMaxClientValueBytes ? name.text : "";
     if (isSchema) {
         session_.qualifier = session_.database.empty() || text.empty() ? text : besides(session_.database + '.', text);
     } else {
@@ -250,8 +255,8 @@ void Parser::use(Range range) {
 
 /// Only EXPLAIN ANALYZE runs its statement.
 void Parser::explain(Range range) {
-    const Index verb = tokens_.find(range, Key::Select, Key::With, Key::Insert, Key::Update, Key::Delete, Key::Merge,
-                                    Key::Create);
+    const Index verb =
+        tokens_.find(range, Key::Select, Key::With, Key::Insert, Key::Update, Key::Delete, Key::Merge, Key::Create);
     for (Index at = range.begin; at < verb; ++at) {
         if (tokens_.is(at, {"analyze", "analyse"}) && !tokens_.is(at + 1, {"false", "off"})) {
             return statement({verb, range.end});
@@ -270,15 +275,16 @@ void Parser::unresolved(Range range) {
 }
 
 void Parser::pastLimit(Index at, std::string_view what) {
-    session_.warn(fmt::format("{} are nested more than {} deep here; what lies within was not followed", what, kMaxNesting),
-                  tokens_.line(at));
+    session_.warn(
+        fmt::format("{} are nested more than {} deep here; what lies within was not followed", what, kMaxNesting),
+        tokens_.line(at));
     unresolved({at, at + 8});
 }
 
 Name Parser::nameAt(Range range) {
     const Index at = range.begin;
-    const bool isIndirect = !range.empty() && key(at + 1) == Key::LeftParen &&
-                            (key(at) == Key::Table || tokens_.is(at, "identifier"));
+    const bool isIndirect =
+        !range.empty() && key(at + 1) == Key::LeftParen && (key(at) == Key::Table || tokens_.is(at, "identifier"));
     if (!isIndirect) return readName(tokens_, range, session_);
     const Texts texts = evaluate(tokens_, tokens_.inside(at + 1), session_);
     Name name = nameIn(texts.front(), session_);
@@ -289,8 +295,8 @@ Name Parser::nameAt(Range range) {
 
 int Parser::mention(Name name, Access access) {
     if (access != Access::Read) {
-        const bool defines = access == Access::Define || access == Access::Ensure || access == Access::Alter ||
-                             access == Access::Drop;
+        const bool defines =
+            access == Access::Define || access == Access::Ensure || access == Access::Alter || access == Access::Drop;
         affect(defines ? Effect::Definition : Effect::Action);
     }
     const Index at = name.range.begin;

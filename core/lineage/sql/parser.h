@@ -32,12 +32,12 @@ private:
 
     /// What walk() knows of the query level that it is on.
     struct Level {
-        Range scope;                 ///< From the last SELECT, or the verb, to the closing bracket.
-        Key verb = Key::Nothing;     ///< Nothing in a plain expression, where FROM starts no clause.
-        bool joins = false;          ///< A FROM has been seen.
-        bool listsSources = false;   ///< A comma is followed by a table.
-        bool manyTargets = false;    ///< Oracle's INSERT ALL.
-        bool outputs = false;  ///< T-SQL's OUTPUT, whose INTO names a table.
+        Range scope;                ///< From the last SELECT, or the verb, to the closing bracket.
+        Key verb = Key::Nothing;    ///< Nothing in a plain expression, where FROM starts no clause.
+        bool joins = false;         ///< A FROM has been seen.
+        bool listsSources = false;  ///< A comma is followed by a table.
+        bool manyTargets = false;   ///< Oracle's INSERT ALL.
+        bool outputs = false;       ///< T-SQL's OUTPUT, whose INTO names a table.
     };
 
     struct Frame {

@@ -247,7 +247,8 @@ Index Parser::source(Range range, const Level& level) {
         } else if (!isObject || session_.routine < 0 || (name.text != "inserted" && name.text != "deleted") ||
                    !has(Trait::Sqlcmd)) {
             found.mention = mention(std::move(name), Access::Read);
-            found.mayBePath = found.mention != StatementTables::kNone && key(at + 1) == Key::Dot && has(Trait::NestedPaths);
+            found.mayBePath =
+                found.mention != StatementTables::kNone && key(at + 1) == Key::Dot && has(Trait::NestedPaths);
         }
     }
 

@@ -47,8 +47,8 @@ int Parser::declareParameters(Range range) {
     int required = 0;
     for (const Range parameter : tokens_.splitAtCommas(range)) {
         Index name = parameter.begin;
-        const bool isResult = tokens_.is(name, "out") || tokens_.is(name + 1, "out") ||
-                              tokens_.is(parameter.end - 1, {"out", "output"});
+        const bool isResult =
+            tokens_.is(name, "out") || tokens_.is(name + 1, "out") || tokens_.is(parameter.end - 1, {"out", "output"});
         if (tokens_.is(name, {"in", "out", "inout", "variadic"})) ++name;
         session_.variables.declare(variableName(tokens_, name), {SqlText::unknown(tokens_.line(name))});
         const bool hasDefault = tokens_.find(parameter, Key::Equals, Key::Assign) < parameter.end ||
@@ -80,8 +80,8 @@ Index Parser::routineBody(Range range, Routine routine, Index header) {
                 }
                 if (routine.kind == RoutineKind::Procedure && key(at) == Key::As && has(Trait::Guesses) &&
                     key(range.begin + 2) != Key::Replace && !declaring_ &&
-                    ((key(at + 1) > Key::Name && !isOneOf(key(at + 1), Key::Cursor, Key::Begin, Key::Procedure,
-                                                          Key::Function)) ||
+                    ((key(at + 1) > Key::Name &&
+                      !isOneOf(key(at + 1), Key::Cursor, Key::Begin, Key::Procedure, Key::Function)) ||
                      tokens_.is(at + 2, {"try", "set"}))) {
                     tokenizer_.assumeTransactSql();
                 }

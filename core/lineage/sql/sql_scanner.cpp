@@ -25,6 +25,10 @@ void SqlScanner::addTable(const SqlText& name, Access access) {
     if (table.kind == sql::Name::Kind::Object) session_->recordTable(std::move(table.text), access, name.lineAt(0));
 }
 
+void SqlScanner::addPath(const SqlText& path, Access access) {
+    session_->recordPath(path.text(), access, path.lineAt(0));
+}
+
 void SqlScanner::declareTemporary(std::string_view name) {
     session_->declareTemporary(sql::nameIn(SqlText(name, 0), *session_).text);
     session_->endText();

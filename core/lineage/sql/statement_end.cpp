@@ -47,9 +47,9 @@ private:
             setVerb(at);
         } else if (key == Key::With && startsCtes(at)) {
             setVerb(at);
-        } else if (verb_ == Key::Update ? key == Key::Set
-                                        : isOneOf(key, Key::Select, Key::Exec, Key::Execute) ||
-                                              (key == Key::Values && !manyTargets_)) {
+        } else if (verb_ == Key::Update
+                       ? key == Key::Set
+                       : isOneOf(key, Key::Select, Key::Exec, Key::Execute) || (key == Key::Values && !manyTargets_)) {
             awaitsBody_ = false;
         }
     }
@@ -79,8 +79,8 @@ private:
     [[nodiscard]] bool startsStatement(Index at) const {
         const Key next = tokens_.key(at + 1);
         const bool takesStatement = verb_ == Key::From || (isOneOf(verb_, Key::With, Key::Explain) && awaitsBody_);
-        const bool takesQuery = takesStatement || (awaitsBody_ && verb_ != Key::Update) ||
-                                (verb_ == Key::Create && !transactSql_);
+        const bool takesQuery =
+            takesStatement || (awaitsBody_ && verb_ != Key::Update) || (verb_ == Key::Create && !transactSql_);
         const bool namesTarget = canBeName(next) || isOneOf(next, Key::Variable, Key::Into, Key::From, Key::Or);
         switch (tokens_.key(at)) {
             case Key::Select:

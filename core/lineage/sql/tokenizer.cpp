@@ -190,8 +190,8 @@ std::optional<Tokenizer::Ending> Tokenizer::word() {
         if (const auto ending = wordCommand(word)) return ending;
     }
     const Key before = previous();
-    const bool isMember = before == Key::Dot || (before == Key::Colon && isGlued()) ||
-                          (following == '.' && !isDigit(peek(end + 1)));
+    const bool isMember =
+        before == Key::Dot || (before == Key::Colon && isGlued()) || (following == '.' && !isDigit(peek(end + 1)));
     push(isMember ? Key::Name : keyOf(word), word.size()).templated = templated;
     return {};
 }

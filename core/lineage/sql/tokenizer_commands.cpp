@@ -1,6 +1,7 @@
 // Finds the lines that a client takes for itself. They are not SQL: an apostrophe or `/*` in one opens nothing.
-#include "core/lineage/sql/ascii.h"
 #include "core/lineage/sql/tokenizer.h"
+
+#include "core/lineage/sql/ascii.h"
 
 namespace nightjar::lineage::sql {
 namespace {

@@ -1,7 +1,8 @@
 // Strings, quoted names and comments: where dialects disagree most, and where the generic one has to guess.
+#include "core/lineage/sql/tokenizer.h"
+
 #include "core/lineage/sql/ascii.h"
 #include "core/lineage/sql/sql_text.h"
-#include "core/lineage/sql/tokenizer.h"
 
 namespace nightjar::lineage::sql {
 
@@ -99,8 +100,8 @@ bool Tokenizer::bracketName() {
         const Key before = previous();
         const bool isSubscript =
             isGlued() && isOneOf(before, Key::Name, Key::QuotedName, Key::RightParen, Key::RightBracket);
-        const bool startsLikeName = isLetterOrDigit(rest[0]) || rest[0] == '#' || rest[0] == '$' ||
-                                    rest[0] == kUnknownValue;
+        const bool startsLikeName =
+            isLetterOrDigit(rest[0]) || rest[0] == '#' || rest[0] == '$' || rest[0] == kUnknownValue;
         const bool isList = !sawTransactSql_ && rest.substr(0, length).find_first_of(",[") != std::string_view::npos;
         if (isSubscript || before == Key::Array || !startsLikeName || isList) return false;
         sawTransactSql_ |= isOneOf(before, Key::Dot, Key::From, Key::Into, Key::Table);

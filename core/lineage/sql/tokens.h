@@ -23,7 +23,9 @@ public:
     [[nodiscard]] Index size() const { return static_cast<Index>(list_.size()); }
     [[nodiscard]] const Token& token(Index at) const { return at < list_.size() ? list_[at] : kNothing; }
     [[nodiscard]] Key key(Index at) const { return token(at).key; }
-    [[nodiscard]] std::string_view text(Index at) const { return {source_.data() + token(at).offset, token(at).length}; }
+    [[nodiscard]] std::string_view text(Index at) const {
+        return {source_.data() + token(at).offset, token(at).length};
+    }
     [[nodiscard]] int line(Index at) const { return sql_.lineAt(token(std::min(at, size() - 1)).offset); }
     [[nodiscard]] const SqlText& sql() const { return sql_; }
 

@@ -24,7 +24,8 @@ void Parser::declaration(Range range) {
         const Range value{sign + 1, item.end};
         const bool isNull = value.empty() || (key(value.begin) == Key::Null && value.begin + 1 == value.end);
         if (!inPackage) expression(value);
-        session_.variables.declare(variableName(tokens_, item.begin), isNull ? Texts{} : evaluate(tokens_, value, session_));
+        session_.variables.declare(variableName(tokens_, item.begin),
+                                   isNull ? Texts{} : evaluate(tokens_, value, session_));
     }
 }
 
@@ -37,7 +38,8 @@ void Parser::set(Range range) {
         } else if (sign == item.begin + 2 && key(sign - 1) == Key::Plus) {
             assign(item.begin, {item.begin, item.end});
         } else if (key(item.begin) == Key::LeftParen) {
-            assignColumns(tokens_.inside(item.begin), key(sign + 1) == Key::LeftParen ? tokens_.inside(sign + 1) : Range{});
+            assignColumns(tokens_.inside(item.begin),
+                          key(sign + 1) == Key::LeftParen ? tokens_.inside(sign + 1) : Range{});
         }
         if (key(sign + 1) == Key::Cursor) return walk({sign + 2, range.end});
         expression({sign + 1, item.end});
@@ -49,7 +51,8 @@ bool Parser::assignment(Range range) {
     Index at = key(range.begin) == Key::Colon ? range.begin + 1 : range.begin;
     const Index variable = at;
     if (!canBeName(key(at++))) return false;
-    while (at < range.end && (key(at) == Key::Dot || tokens_.opens(at))) at = key(at) == Key::Dot ? at + 2 : tokens_.after(at);
+    while (at < range.end && (key(at) == Key::Dot || tokens_.opens(at)))
+        at = key(at) == Key::Dot ? at + 2 : tokens_.after(at);
     const bool isAssignment = key(at) == Key::Assign || (key(at) == Key::Equals && origin_ == Origin::QuotedBody &&
                                                          (at == variable + 1 || key(variable) == Key::Name));
     if (at >= range.end || !isAssignment) return false;
@@ -70,7 +73,8 @@ void Parser::assign(Index variable, Range value) {
 
 /// Assigns each variable its column. With no `variables`, the columns are T-SQL's `@name = value`.
 void Parser::assignColumns(Range variables, Range values) {
-    if (key(values.begin) == Key::Select && !values.empty()) values = {values.begin + 1, tokens_.find(values, Key::From)};
+    if (key(values.begin) == Key::Select && !values.empty())
+        values = {values.begin + 1, tokens_.find(values, Key::From)};
     if (key(values.begin) == Key::Top) values.begin = tokens_.after(values.begin + 1);
     const std::vector<Range> columns = tokens_.splitAtCommas(values);
     if (variables.empty()) {
@@ -100,7 +104,8 @@ void Parser::expression(Range range) {
     const Effect before = effect_;
     const bool isCursor = key(range.begin) == Key::Cursor;
     walk({isCursor ? range.begin + 1 : range.begin, range.end}, {.scope = range});
-    if (tables_.mentionCount() == mentions && effect_ == before && key(range.begin) != Key::Execute) collectCalls(range);
+    if (tables_.mentionCount() == mentions && effect_ == before && key(range.begin) != Key::Execute)
+        collectCalls(range);
 }
 
 }  // namespace nightjar::lineage::sql
