@@ -1,0 +1,100 @@
+#include "core/control/schedule.h"
+
+#include "core/control/intake.h"
+#include "tests/support/printing.h"
+#include "tests/support/scratch_folder.h"
+
+using namespace nightjar;
+using namespace std::chrono_literals;
+
+namespace {
+
+Instant utc(const char* text) {
+    return Instant(Duration(QDateTime::fromString(QString(text) + 'Z', Qt::ISODate).toMSecsSinceEpoch()));
+}
+
+control::Schedule inNewYork(const char* cron) {
+    return *control::Schedule::of({.timezone = "America/New_York", .schedule = {cron}}, "here");
+}
+
+/// A folder with a nightly schedule, whose last controller was seen on 1 March at noon.
+struct ScheduledFolder {
+    explicit ScheduledFolder(control::ScheduleMode mode) {
+        options.schedule = mode;
+        options.loadWorkload = [](const Revision& revision, auto&&...) {
+            return plan::makeWorkload(revision.graph, revision.settings.hosts);
+        };
+        std::ignore = store->write([](store::Transaction& transaction) {
+            std::ignore = store::beginEpoch(transaction, "here", 1, {});
+            store::saveSchedulePosition(transaction, {utc("2024-03-01T12:00:00")});
+        });
+    }
+
+    test::ScratchFolder folder{
+        {"nightjar.toml", "project.timezone = 'UTC'\nschedule.cron = '30 1 * * *'\njobs.a.command = 'true'\n"}};
+    control::ControlOptions options{folder.path(), std::make_shared<project::ProjectLoader>(folder.path())};
+    std::unique_ptr<store::Store> store = *store::Store::open(folder.path(), store::WhenMissing::Create);
+};
+
+}  // namespace
+
+class ScheduleTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void startsRightAfterTheGapWhenTheClocksSkipItsTime() {
+        QCOMPARE(inNewYork("30 2 * * *").nextStart(utc("2026-03-08T00:00:00")), utc("2026-03-08T07:00:00"));
+        QCOMPARE(inNewYork("30 2 * * *").nextStart(utc("2026-03-08T07:00:00")), utc("2026-03-09T06:30:00"));
+    }
+
+    void startsOnceWhenTheClocksGoBack() {
+        const auto schedule = inNewYork("30 1 * * *");
+        QCOMPARE(schedule.nextStart(utc("2026-11-01T00:00:00")), utc("2026-11-01T05:30:00"));
+        QCOMPARE(schedule.nextStart(utc("2026-11-01T05:30:00")), utc("2026-11-02T06:30:00"));
+        QCOMPARE(schedule.nextStart(utc("2026-11-01T06:10:00")), utc("2026-11-02T06:30:00"));
+    }
+
+    void aStartIsAboutTheDayBeforeInTheProjectsZone() {
+        const auto dates = inNewYork("0 23 * * *").datesDue(utc("2024-03-02T00:00:00"), utc("2024-03-02T05:00:00"));
+        QCOMPARE(dates.size(), 1);
+        QCOMPARE(dates[0].toString(), "2024-02-29");
+    }
+
+    void firesOnlyOnTheNamedMachine() {
+        const ProjectSettings settings{.schedule = {"@daily", "etl1"}};
+        QVERIFY(control::Schedule::of(settings, "ETL1.example.org"));
+        QVERIFY(!control::Schedule::of(settings, "etl10"));
+    }
+
+    void afterDowntimeTheLatestMissedNightStartsAndTheOlderAreListed() {
+        ScheduledFolder project(control::ScheduleMode::CatchUp);
+        const Instant now = utc("2024-03-04T09:00:00");
+        control::Intake intake(project.options, *project.store, now);
+        const auto arrival = intake.poll(now);
+        QCOMPARE(arrival->requests.size(), 1);
+        QCOMPARE(arrival->requests[0].request.date.toString(), "2024-03-03");
+        QVERIFY(arrival->alerts.at(0).find("2024-03-01, 2024-03-02.") != std::string::npos);
+        QVERIFY(!intake.poll(now + 1s));
+    }
+
+    void aWindowStartsNoMissedNight() {
+        ScheduledFolder project(control::ScheduleMode::FromNow);
+        const Instant now = utc("2024-03-04T09:00:00");
+        control::Intake intake(project.options, *project.store, now);
+        QVERIFY(intake.poll(now)->requests.empty());
+        QCOMPARE(intake.poll(utc("2024-03-05T01:30:00"))->requests.size(), 1);
+    }
+
+    void aBrokenEditLeavesTheScheduleOnTheLastGoodRevision() {
+        ScheduledFolder project(control::ScheduleMode::CatchUp);
+        const Instant evening = utc("2024-03-01T20:00:00");
+        QVERIFY(control::Intake(project.options, *project.store, evening).poll(evening)->requests.empty());
+        project.folder.write("nightjar.toml", "[schedule\n");
+        const auto arrival = control::Intake(project.options, *project.store, evening + 6h).poll(evening + 6h);
+        QVERIFY(arrival->requests.at(0).newest->revision->graph.find("a"));
+        QVERIFY(arrival->alerts.at(0).find("nightjar.toml:1") != std::string::npos);
+    }
+};
+
+QTEST_GUILESS_MAIN(ScheduleTest)
+#include "schedule_test.moc"

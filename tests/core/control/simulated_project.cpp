@@ -1,0 +1,104 @@
+#include "tests/core/control/simulated_project.h"
+
+#include "core/plan/planner.h"
+
+#include <QStringList>
+
+namespace nightjar::test {
+
+RevisionPtr revisionOf(std::string_view chains, std::vector<HostSettings> hosts,
+                       const std::function<void(Job&)>& adjust) {
+    std::map<std::string, std::set<std::string>> parents;
+    for (const QString& chain : QString::fromUtf8(chains).split(' ', Qt::SkipEmptyParts)) {
+        const QStringList names = chain.split('>');
+        for (qsizetype at = 0; at < names.size(); ++at) {
+            auto& own = parents[names[at].toStdString()];
+            if (at > 0) own.insert(names[at - 1].toStdString());
+        }
+    }
+    const auto idOf = [&](const std::string& name) {
+        return JobId(std::distance(parents.begin(), parents.find(name)));
+    };
+    std::vector<Job> jobs;
+    std::vector<Edge> edges;
+    for (const auto& [name, before] : parents) {
+        jobs.push_back({.name = name, .path = name + ".sql", .command = "true"});
+        if (adjust) adjust(jobs.back());
+        for (const std::string& parent : before) edges.push_back({idOf(parent), idOf(name)});
+    }
+    return std::make_shared<const Revision>(
+        Revision{.settings = {.hosts = std::move(hosts)}, .graph = Graph(std::move(jobs), std::move(edges))});
+}
+
+SimulatedProject::SimulatedProject(RevisionPtr revision) : revisions_{std::move(revision)} {
+    crash();
+}
+
+void SimulatedProject::edit(RevisionPtr revision) {
+    revisions_.push_back(std::move(revision));
+    controller_->useHosts(revisions_.back()->settings.hosts, now);
+}
+
+control::Pin SimulatedProject::pinOf(RevisionId id) const {
+    const RevisionPtr& revision = revisions_[id.index()];
+    return {id, revision, plan::makeWorkload(revision->graph, revision->settings.hosts), origin_};
+}
+
+control::StoredNight SimulatedProject::stored(BusinessDate date) {
+    control::StoredNight night{runs.at(date), pinOf(runs.at(date).revision)};
+    for (const auto& [job, task] : tasks[date]) night.tasks.push_back(task);
+    return night;
+}
+
+void SimulatedProject::crash() {
+    control::Recovered recovered{.accepted = accepted, .priorities = priorities_};
+    std::set<BusinessDate> withLive;
+    for (const auto& [id, attempt] : attempts) {
+        recovered.nextAttempt = AttemptId(id.value + 1);
+        if (!isLive(attempt.state)) continue;
+        recovered.live.push_back(attempt);
+        withLive.insert(attempt.date);
+    }
+    for (const auto& [date, run] : runs) {
+        if (run.state == RunState::Running || withLive.contains(date)) recovered.nights.push_back(stored(date));
+    }
+    controller_ = std::make_unique<control::Controller>(std::move(recovered), control::Dispatch::On, now);
+    controller_->useHosts(revisions_.back()->settings.hosts, now);
+}
+
+void SimulatedProject::ask(const Request& request, bool isScheduled) {
+    control::Requested requested{.request = request, .newest = pin()};
+    if (!isScheduled) requested.id = RequestId(1);
+    if (runs.contains(request.date)) requested.stored = stored(request.date);
+    controller_->handle(std::move(requested), now);
+}
+
+void SimulatedProject::record(const control::Decisions& decisions) {
+    for (const Run& run : decisions.runs) runs[run.date] = run;
+    for (const Task& task : decisions.tasks) tasks[task.date][task.job] = task;
+    for (const Attempt& attempt : decisions.attempts) {
+        if (attempts[attempt.id].ended) qFatal("the result of %s was changed", attempt.job.c_str());
+        attempts[attempt.id] = attempt;
+    }
+    for (const auto& [date, job, forecast] : decisions.forecasts) forecasts[job] = forecast.value_or(Forecast{});
+    for (const auto& [date, job, priority] : decisions.priorities) priorities_[date][job] = priority.value_or(0);
+    accepted.insert(decisions.accepted.begin(), decisions.accepted.end());
+    alerts.insert(alerts.end(), decisions.alerts.begin(), decisions.alerts.end());
+    for (const control::Answer& answer : decisions.answers) refusal = answer.refusal;
+}
+
+control::Decisions SimulatedProject::turn() {
+    control::Decisions decisions = controller_->decide(now);
+    record(decisions);
+    if (decisions.questions.empty() || (!replans && !plans.empty())) return decisions;
+    for (const auto& [date, generation, workload, policy, state, order, search] : decisions.questions) {
+        plans.push_back(search ? plan::planNight(workload, policy, state, {.steps = 20, .threads = 1}, {}, order)
+                               : plan::followOrder(workload, policy, order, state));
+        controller_->handle(control::Planned{date, generation, plans.back()}, now);
+    }
+    const control::Decisions more = turn();
+    decisions.starts.insert(decisions.starts.end(), more.starts.begin(), more.starts.end());
+    return decisions;
+}
+
+}  // namespace nightjar::test

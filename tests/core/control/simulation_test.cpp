@@ -1,0 +1,174 @@
+#include "tests/core/control/simulated_project.h"
+
+#include <QRandomGenerator>
+#include <QTest>
+
+#include <fmt/format.h>
+
+using namespace nightjar;
+using namespace nightjar::test;
+using namespace std::chrono_literals;
+
+namespace {
+
+RevisionPtr randomRevision(QRandomGenerator& dice) {
+    std::string chains;
+    for (int job = 0, count = dice.bounded(1, 14); job < count; ++job) {
+        chains += fmt::format(" j{:02}", job);
+        for (int edges = job == 0 ? 0 : dice.bounded(3); edges > 0; --edges) {
+            chains += fmt::format(" j{:02}>j{:02}", dice.bounded(job), job);
+        }
+    }
+    std::vector<HostSettings> hosts{{.name = "big", .slots = dice.bounded(1, 4), .labels = {"big"}},
+                                    {.name = "small", .slots = dice.bounded(1, 3), .speed = 0.5 * dice.bounded(1, 5)}};
+    return revisionOf(chains, hosts, [&](Job& job) {
+        job.settings = {.retries = dice.bounded(2), .estimate = 1s * dice.bounded(1, 60), .value = dice.bounded(10)};
+        if (dice.bounded(5) == 0) job.settings.needs = {"big"};
+    });
+}
+
+/// Hosts that keep their promise, and all else that can go wrong around a controller.
+class RoughNight {
+public:
+    explicit RoughNight(quint32 seed) : dice_(seed), revision_(randomRevision(dice_)), project_(revision_) {}
+
+    /// What went wrong; empty if nothing did.
+    std::string play() {
+        for (int step = 0; step < 2000 && fault_.empty(); ++step) {
+            const bool isRough = step < 60;
+            project_.now += 1s;
+            if (project_.runs[kDate].state != RunState::Running) {
+                if (project_.runs[kDate].state == RunState::Succeeded && !isRough) return fault_;
+                if (project_.runs[kDate].state == RunState::None) project_.runs.erase(kDate);
+                project_.ask({.date = kDate});
+            }
+            if (isRough) disturb();
+            hostsReport(isRough);
+            if (isRough && oneIn(10)) crash();  // What it has just heard is lost with it.
+            const control::Decisions decisions = project_.turn();
+            for (const control::Start& start : decisions.starts) check(start.attempt);
+            if (isRough && oneIn(10)) crash();  // Recorded, and never sent.
+        }
+        return fault_.empty() ? "the night does not end" : fault_;
+    }
+
+private:
+    bool oneIn(int chance) { return dice_.bounded(chance) == 0; }
+
+    void crash() {
+        project_.crash();
+        connected_.clear();
+    }
+
+    void disturb() {
+        const std::string job = revision_->graph.job(JobId(dice_.bounded(int(revision_->graph.size())))).name;
+        if (!oneIn(8) || !project_.runs.contains(kDate)) return;
+        constexpr std::array kinds{RequestKind::Rerun, RequestKind::RerunDownstream, RequestKind::Cancel,
+                                   RequestKind::SetPriority, RequestKind::Run};
+        project_.ask({kinds[dice_.bounded(5)], kDate, job, dice_.bounded(3)});
+    }
+
+    void hostsReport(bool isRough) {
+        for (const HostSettings& host : revision_->settings.hosts) {
+            if (isRough && oneIn(8)) {
+                connected_.erase(host.name);
+                project_.hear(host.name, hosts::Unreachable{"gone", oneIn(4)});
+            } else if (!isRough || oneIn(2)) {
+                connected_.insert(host.name);
+                project_.hear(host.name, hosts::Reached{});
+            }
+        }
+        for (const auto& [id, attempt] : project_.attempts) {
+            if (isLive(attempt.state) && !results_.contains(id) && oneIn(2)) {
+                results_[id] = {id, hosts::Ending::Exited, isRough && oneIn(4) ? 1 : 0};
+                if (isRough && oneIn(15)) results_[id].ending = hosts::Ending::Lost;
+                if (attempt.stop == StopReason::Cancel && oneIn(2)) results_[id].ending = hosts::Ending::Cancel;
+            }
+            // A result may be told late, and any number of times.
+            if (results_.contains(id) && connected_.contains(attempt.host) && oneIn(2)) {
+                project_.hear(attempt.host, results_[id]);
+            }
+        }
+    }
+
+    void check(const Attempt& started) {
+        const Graph& graph = revision_->graph;
+        std::map<std::string, const Attempt*> latest;
+        int onHost = 0;
+        int earlier = 0;
+        for (const auto& [id, attempt] : project_.attempts) {
+            onHost += attempt.host == started.host && isLive(attempt.state);
+            if (id == started.id) continue;
+            latest[attempt.job] = &attempt;
+            earlier += attempt.job == started.job;
+        }
+        if (latest[started.job] && isLive(latest[started.job]->state)) fault_ = started.job + " runs twice at once";
+        if (started.number != earlier + 1) fault_ = started.job + " has a wrong attempt number";
+        for (const JobId input : graph.upstreamOf(*graph.find(started.job))) {
+            const Attempt* attempt = latest[graph.job(input).name];
+            if (!attempt || attempt->state != JobState::Succeeded) fault_ = started.job + " starts before its inputs";
+        }
+        const HostSettings& host = revision_->settings.hosts[control::hostIdOf(*revision_, started.host)->index()];
+        if (onHost > host.slots) fault_ = host.name + " has more attempts than slots";
+        if (!connected_.contains(host.name)) fault_ = host.name + " gets a job while it is away";
+    }
+
+    QRandomGenerator dice_;
+    RevisionPtr revision_;
+    SimulatedProject project_;
+    std::set<std::string> connected_;
+    std::map<AttemptId, hosts::Ended> results_;
+    std::string fault_;
+};
+
+}  // namespace
+
+class SimulationTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void nothingStartsTwiceOrEarlyAndEveryNightEnds() {
+        const int nights = qEnvironmentVariable("NIGHTJAR_NIGHTS", "1000").toInt();
+        for (int seed = 1; seed <= nights; ++seed) {
+            const std::string fault = RoughNight(seed).play();
+            QVERIFY2(fault.empty(), fmt::format("seed {}: {}", seed, fault).c_str());
+        }
+    }
+
+    void theControllerRunsExactlyThePlan() {
+        for (quint32 seed = 1; seed <= 350; ++seed) {
+            QRandomGenerator dice(seed);
+            const RevisionPtr revision = randomRevision(dice);
+            SimulatedProject project(revision);
+            project.replans = false;
+            const Instant start = project.now;
+            for (const HostSettings& host : revision->settings.hosts) project.hear(host.name, hosts::Reached{});
+            project.ask({.date = kDate, .policy = Policy(seed % namesOf(Policy{}).size())});
+
+            std::multimap<Instant, Attempt> ends;
+            for (auto decisions = project.turn();; decisions = project.turn()) {
+                for (const auto& [attempt, pinned] : decisions.starts) {
+                    const double speed =
+                        pinned->settings.hosts[control::hostIdOf(*pinned, attempt.host)->index()].speed;
+                    const Duration length = *pinned->graph.job(*pinned->graph.find(attempt.job)).settings.estimate;
+                    ends.emplace(project.now + plan::lengthAt(length, speed), attempt);
+                }
+                if (ends.empty()) break;
+                project.now = ends.begin()->first;
+                for (; !ends.empty() && ends.begin()->first == project.now; ends.erase(ends.begin())) {
+                    project.hear(ends.begin()->second.host, hosts::Ended{ends.begin()->second.id, {}, 0});
+                }
+            }
+            QCOMPARE(project.attempts.size(), revision->graph.size());
+            for (const auto& [id, attempt] : project.attempts) {
+                const plan::Booking ran{*control::hostIdOf(*revision, attempt.host), attempt.started - start,
+                                        *attempt.ended - start};
+                QVERIFY2(project.plans.at(0).bookings[revision->graph.find(attempt.job)->index()] == ran,
+                         fmt::format("seed {}: {} leaves the plan", seed, attempt.job).c_str());
+            }
+        }
+    }
+};
+
+QTEST_APPLESS_MAIN(SimulationTest)
+#include "simulation_test.moc"
