@@ -1,8 +1,10 @@
 #pragma once
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <numbers>
 #include <random>
+#include <span>
 
 namespace nightjar::plan {
 
@@ -16,6 +18,11 @@ public:
     [[nodiscard]] bool chance(double probability) { return uniform() < probability; }
     [[nodiscard]] std::size_t below(std::size_t limit) {
         return static_cast<std::size_t>(uniform() * static_cast<double>(limit));
+    }
+    /// An index, each as likely as its step in the running sum `cumulative`, which is not empty.
+    [[nodiscard]] std::size_t among(std::span<const double> cumulative) {
+        const auto picked = std::ranges::upper_bound(cumulative, uniform() * cumulative.back());
+        return std::min(static_cast<std::size_t>(picked - cumulative.begin()), cumulative.size() - 1);
     }
     [[nodiscard]] double exponential() { return -std::log(1 - uniform()); }
     /// A factor whose median is 1, and whose logarithm has the standard deviation `spread`.

@@ -52,18 +52,31 @@ public:
 
     /// The task stops being ready, and occupies the host until it is released.
     [[nodiscard]] std::optional<Placement> next() {
-        if (readyCount_ == 0) return std::nullopt;
-        if (!isPlain_) return nextByRules();
-        const auto host = slots_.best([](HostId) { return true; });
-        if (!host) return std::nullopt;
+        std::optional<Placement> placement;
+        placeNext([&](JobId task, HostId host) { placement = {task, host}; });
+        return placement;
+    }
+    /// The same as a call of `start(task, host)`, if there is a placement. An optional that passes through memory
+    /// stalls the processor, which made a simulated night take twice as long.
+    template <class Start>
+    bool placeNext(Start start) {
+        if (readyCount_ == 0) return false;
+        if (!isPlain_) {
+            const auto placement = nextByRules();
+            if (placement) start(placement->task, placement->host);
+            return placement.has_value();
+        }
+        if (!slots_.hasRoom()) return false;
+        const HostId host = slots_.best();
         Queue& queue = queues_.front();
         const std::uint32_t place = queue.ready.first();
         const JobId task = queue.members[place];
         queue.ready.erase(place);
         tasks_[task.index()].ready = false;
         --readyCount_;
-        slots_.add(*host, 1);
-        return Placement{task, *host};
+        slots_.add(host, 1);
+        start(task, host);
+        return true;
     }
 
     /// For an attempt that was not placed by `next`. One with no task, such as another date's, holds only a slot.
@@ -90,8 +103,8 @@ private:
     };
     struct Entry {
         std::uint32_t place = 0;
-        std::uint32_t queue : 31 = 0;
-        bool ready : 1 = false;
+        std::uint32_t queue = 0;
+        bool ready = false;
     };
     struct Layering {
         std::vector<int> layers;  ///< By task, like the next two.

@@ -30,6 +30,10 @@ public:
     [[nodiscard]] int used() const { return used_; }
     [[nodiscard]] int used(HostId host) const { return hosts_[host.index()].used; }
 
+    [[nodiscard]] bool hasRoom() const { return free_.first() != RankSet::kNone; }
+    /// Some host has room.
+    [[nodiscard]] HostId best() const { return owners_[free_.first()]; }
+
     template <class Accepts>
     [[nodiscard]] std::optional<HostId> best(Accepts accepts) const {
         for (auto rank = free_.first(); rank != RankSet::kNone; rank = free_.after(rank)) {

@@ -51,4 +51,21 @@ std::vector<ValuePoint> valueOverTime(const Outlook& outlook) {
     return points;
 }
 
+Snapshot snapshotAt(const Outlook& outlook, Duration moment) {
+    const Situation& situation = *outlook.situation;
+    Snapshot snapshot;
+    for (std::size_t index = 0; index < outlook.plan.bookings.size(); ++index) {
+        const auto& booking = outlook.plan.bookings[index];
+        if (!booking) {
+            snapshot.states.push_back(situation.workload.tasks[index].retired ? JobState::Retired : JobState::Blocked);
+        } else if (moment < booking->end) {
+            snapshot.states.push_back(moment < booking->start ? JobState::Waiting : JobState::Running);
+        } else {
+            snapshot.states.push_back(JobState::Succeeded);
+            snapshot.delivered += situation.weightOf(JobId(index));
+        }
+    }
+    return snapshot;
+}
+
 }  // namespace nightjar::plan

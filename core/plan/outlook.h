@@ -1,4 +1,5 @@
 #pragma once
+#include "core/model/run.h"
 #include "core/plan/explanation.h"
 
 #include <memory>
@@ -41,5 +42,13 @@ struct ValuePoint {
 
 /// From the start to the last task with value; a point for each rise of half a percent or more.
 [[nodiscard]] std::vector<ValuePoint> valueOverTime(const Outlook& outlook);
+
+/// A planned night at one moment.
+struct Snapshot {
+    std::vector<JobState> states;  ///< By task.
+    double delivered = 0;
+};
+
+[[nodiscard]] Snapshot snapshotAt(const Outlook& outlook, Duration moment);
 
 }  // namespace nightjar::plan

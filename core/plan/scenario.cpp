@@ -6,6 +6,8 @@ namespace nightjar::plan {
 namespace {
 
 constexpr double kGainWorthAnotherOrder = 0.01;
+/// Any change sends ripples through the whole night; a shift of under 90 s in five hours is not worth telling.
+constexpr int kRipplesInANight = 200;
 
 struct ChangeApplier {
     Workload workload;
@@ -63,6 +65,7 @@ Outlook tryChanges(const Outlook& base, std::span<const Change> changes, Budget 
 }
 
 Difference differenceOf(const Outlook& before, const Outlook& after) {
+    const Duration ripple = before.plan.score.makespan / kRipplesInANight;
     Difference difference;
     for (const JobId task : before.situation->night.origins) {
         const auto& booking = after.plan.bookings[task.index()];
@@ -71,7 +74,7 @@ Difference differenceOf(const Outlook& before, const Outlook& after) {
             difference.valueDropped += before.situation->weightOf(task);
         } else if (before.situation->isResult(task)) {
             const Shift shift{task, before.plan.bookings[task.index()]->end, booking->end};
-            if (shift.after != shift.before) {
+            if (std::chrono::abs(shift.amount()) > ripple) {
                 (shift.after < shift.before ? difference.sooner : difference.later).push_back(shift);
             }
         }

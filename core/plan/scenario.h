@@ -40,6 +40,9 @@ struct SetPriority {
 
 using Change = std::variant<AddHost, LoseHost, SetSlots, ScaleLength, FailTask, HoldBack, RetireTasks, SetPriority>;
 
+/// For a person who waits for the answer.
+inline constexpr Budget kPreviewBudget{.time = std::chrono::milliseconds(200)};
+
 /// Plans the changed night under the same policy. It keeps the order of `base` unless another is clearly better, so
 /// that what differs is the changes' doing and not the search's luck. Tasks and hosts keep their ids.
 [[nodiscard]] Outlook tryChanges(const Outlook& base, std::span<const Change> changes, Budget budget,

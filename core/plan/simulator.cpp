@@ -72,15 +72,13 @@ void Simulator::run(std::span<const JobId> order, Timeline& timeline) {
         }
         for (; timer->first <= now; ++timer) endOneWait(timer->second);
 
-        while (const auto placement = dispatcher_.next()) {
-            const auto [task, host] = *placement;
+        const auto start = [&](JobId task, HostId host) {
+            const Duration end = now + lengthAt(lengths_[task.index()], speeds_[host.index()]);
             Passage& passage = timeline[task.index()];
-            passage.start = now;
-            passage.end = now + lengthAt(lengths_[task.index()], speeds_[host.index()]);
-            passage.host = host;
-            passage.turn = turn++;
-            running_.push(passage.end, task.value);
-        }
+            passage = {now, end, host, passage.readyTurn, turn++};
+            running_.push(end, task.value);
+        };
+        while (dispatcher_.placeNext(start)) continue;
     }
 }
 

@@ -2,17 +2,39 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace nightjar::plan {
 namespace {
 
 /// A step gives up looking for a move that changes the night after this many that do not.
 constexpr int kMostIdleMoves = 24;
+constexpr double kCooling = 50;
+constexpr double kShareOfLateChains = 0.5;
+constexpr double kShareOfSweep = 0.7;
+constexpr double kShareOfMovesToTheFront = 0.1;
+constexpr double kShareOfMovesAnywhere = 0.27;
 
 }  // namespace
 
 Annealer::Annealer(const Goal& goal, std::uint64_t seed)
-    : goal_(goal), night_(goal.night()), dice_(seed), simulator_(night_, goal.policy()), editor_(night_) {}
+    : goal_(goal),
+      night_(goal.night()),
+      dice_(seed),
+      simulator_(night_, goal.policy()),
+      editor_(night_),
+      tuning_(tuningFor(goal)),
+      cumulativeWeights_(night_.size()) {
+    std::partial_sum(night_.weights.begin(), night_.weights.end(), cumulativeWeights_.begin());
+}
+
+Annealer::Tuning Annealer::tuningFor(const Goal& goal) {
+    if (goal.policy() == Policy::Finish) return {.dueTimeHeat = 3, .moveHeat = 2, .shareOfLastChain = 0.5};
+    return {.dueTimeHeat = 0.3,
+            .moveHeat = goal.night().size() <= 100 ? 0.3 : 0.05,
+            .shareOfLastChain = goal.policy() == Policy::Balanced ? 0.2 : 0,
+            .shareOfValuedChains = 0.4};
+}
 
 Verdict Annealer::simulate(const Order& order) {
     ++steps_;
@@ -27,7 +49,7 @@ Verdict Annealer::simulate(const Order& order) {
 
 bool Annealer::accepts(const Verdict& verdict, double heat, double progress) {
     const double cost = std::clamp(bestMerit_.cost - static_cast<double>(night_.now.count()), 0.0, goal_.bound());
-    const double temperature = heat * cost / static_cast<double>(night_.size()) * std::pow(50, -progress);
+    const double temperature = heat * cost / static_cast<double>(night_.size()) * std::pow(kCooling, -progress);
     if (verdict.energy > present_.energy + temperature * dice_.exponential()) return false;
     present_ = verdict;
     std::swap(timeline_, trial_);
@@ -44,8 +66,7 @@ void Annealer::offer(DueTimes due) {
 
 void Annealer::varyDueTimes(const DueTimeMaker& maker, double progress) {
     maker.vary(due_, trialDue_, dice_);
-    const double heat = (goal_.policy() == Policy::Finish ? 3 : 0.3);
-    if (accepts(simulate(trialDue_.order), heat, progress)) std::swap(due_, trialDue_);
+    if (accepts(simulate(trialDue_.order), tuning_.dueTimeHeat, progress)) std::swap(due_, trialDue_);
 }
 
 void Annealer::startMoving(const Order& order) {
@@ -63,35 +84,58 @@ JobId Annealer::pickFromChainInto(JobId last) {
     return picked;
 }
 
-JobId Annealer::pickTask() {
-    if (present_.merit.missed > 0 && dice_.chance(0.5)) {
-        const auto& tasks = night_.withDeadlines;
-        const std::size_t first = dice_.below(tasks.size());
-        for (std::size_t offset = 0; offset < tasks.size(); ++offset) {
-            const JobId task = tasks[(first + offset) % tasks.size()];
-            if (timeline_[task.index()].end > *night_.task(task).deadline) return pickFromChainInto(task);
-        }
+std::optional<JobId> Annealer::pickLateTask() {
+    const auto& tasks = night_.withDeadlines;
+    const std::size_t first = dice_.below(tasks.size());
+    for (std::size_t offset = 0; offset < tasks.size(); ++offset) {
+        const JobId task = tasks[(first + offset) % tasks.size()];
+        if (timeline_[task.index()].end > *night_.task(task).deadline) return task;
     }
-    const Policy policy = goal_.policy();
-    if (policy != Policy::Value && dice_.chance(policy == Policy::Finish ? 0.5 : 0.2)) {
-        return pickFromChainInto(present_.last);
+    return std::nullopt;
+}
+
+JobId Annealer::pickAround(double progress) {
+    // A move unsettles all that follows it, so the moves sweep from the night's start to its end.
+    const double focus = progress * static_cast<double>(night_.size());
+    const auto distance = [&](JobId task) { return std::abs(timeline_[task.index()].turn - focus); };
+    JobId picked(dice_.below(night_.size()));
+    for (int rivals = dice_.chance(kShareOfSweep) ? 4 : 0; rivals > 0; --rivals) {
+        picked = std::ranges::min(picked, JobId(dice_.below(night_.size())), {}, distance);
     }
-    return JobId(dice_.below(night_.size()));
+    return picked;
+}
+
+JobId Annealer::pickTask(double progress) {
+    if (present_.merit.missed > 0 && dice_.chance(kShareOfLateChains)) {
+        if (const auto late = pickLateTask()) return pickFromChainInto(*late);
+    }
+    if (dice_.chance(tuning_.shareOfLastChain)) return pickFromChainInto(present_.last);
+    if (dice_.chance(tuning_.shareOfValuedChains)) return pickFromChainInto(JobId(dice_.among(cumulativeWeights_)));
+    return pickAround(progress);
+}
+
+std::ptrdiff_t Annealer::pickPlace(JobId task) {
+    // Every order of magnitude is as likely as the next.
+    const auto upTo = [&](std::size_t most) {
+        return static_cast<std::ptrdiff_t>(std::pow(static_cast<double>(most), dice_.uniform()));
+    };
+    const std::size_t place = editor_.placeOf(task);
+    const double kind = dice_.uniform();
+    if (kind < kShareOfMovesToTheFront) return upTo(place + 1) - 1;
+    if (kind > 1 - kShareOfMovesAnywhere) return static_cast<std::ptrdiff_t>(dice_.below(night_.size()));
+    const std::ptrdiff_t distance = upTo(night_.size());
+    return static_cast<std::ptrdiff_t>(place) + (dice_.chance(0.5) ? distance : -distance);
 }
 
 void Annealer::moveTask(double progress) {
-    const auto size = static_cast<double>(night_.size());
     for (int attempt = 0; attempt < kMostIdleMoves; ++attempt) {
-        const JobId task = pickTask();
-        auto place = static_cast<std::ptrdiff_t>(dice_.below(night_.size()));
-        if (dice_.chance(0.7)) {
-            const auto distance = static_cast<std::ptrdiff_t>(std::pow(size, dice_.uniform()));
-            place = static_cast<std::ptrdiff_t>(editor_.placeOf(task)) + (dice_.chance(0.5) ? distance : -distance);
+        const JobId task = pickTask(progress);
+        if (editor_.move(task, pickPlace(task), timeline_)) {
+            if (!accepts(simulate(editor_.order()), tuning_.moveHeat, progress)) editor_.undo();
+            return;
         }
-        if (!editor_.move(task, place, timeline_)) continue;
-        const double heat = (goal_.policy() == Policy::Finish ? 2 : size <= 100 ? 0.3 : 0.05);
-        if (!accepts(simulate(editor_.order()), heat, progress)) editor_.undo();
-        return;
+        // Kept, such moves open new neighbours; but all of them would wear away what makes the order robust.
+        if (dice_.chance(0.5)) editor_.undo();
     }
     ++steps_;
 }

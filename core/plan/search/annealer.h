@@ -31,10 +31,22 @@ public:
     [[nodiscard]] std::int64_t steps() const { return steps_; }
 
 private:
+    /// Found by measurement. A heat is a stage's first temperature, in costs per task.
+    struct Tuning {
+        double dueTimeHeat = 0;
+        double moveHeat = 0;
+        double shareOfLastChain = 0;
+        double shareOfValuedChains = 0;
+    };
+
+    [[nodiscard]] static Tuning tuningFor(const Goal& goal);
     Verdict simulate(const Order& order);
-    /// Whether the walk goes on from the night that was simulated last. `heat` is in costs per task.
+    /// Whether the walk goes on from the night that was simulated last.
     bool accepts(const Verdict& verdict, double heat, double progress);
-    [[nodiscard]] JobId pickTask();
+    [[nodiscard]] JobId pickTask(double progress);
+    [[nodiscard]] std::ptrdiff_t pickPlace(JobId task);
+    [[nodiscard]] std::optional<JobId> pickLateTask();
+    [[nodiscard]] JobId pickAround(double progress);
     [[nodiscard]] JobId pickFromChainInto(JobId last);
 
     const Goal& goal_;
@@ -47,6 +59,8 @@ private:
     DueTimes due_;
     DueTimes trialDue_;
     OrderEditor editor_;
+    Tuning tuning_;
+    std::vector<double> cumulativeWeights_;
     Merit bestMerit_;
     Order bestOrder_;
     std::int64_t steps_ = 0;

@@ -82,9 +82,9 @@ void DueTimeMaker::vary(const DueTimes& original, DueTimes& varied, Dice& dice) 
     varied.times = original.times;
     varied.lead = original.lead;
     for (std::size_t count = 1 + dice.below(1 + night_.size() / 500); count > 0; --count) {
-        const auto picked = std::ranges::upper_bound(cumulativeChances_, dice.uniform() * cumulativeChances_.back());
-        const auto index = std::min(static_cast<std::size_t>(picked - cumulativeChances_.begin()), night_.size() - 1);
-        varied.times[index] *= dice.logNormal(0.3);
+        // Small steps refine, and large ones get out of a valley.
+        const double spread = 0.15 * std::pow(8, dice.uniform());
+        varied.times[dice.among(cumulativeChances_)] *= dice.logNormal(spread);
     }
     setKeys(varied);
 

@@ -9,6 +9,8 @@ namespace {
 
 /// A deadline that cannot be met still wants its job soon: a minute late costs as much as four of the night's.
 constexpr double kCostOfLateness = 4;
+/// Most moves leave the makespan as it is; how much ends after the bound tells which of them help.
+constexpr double kCostOfOverhang = 0.3;
 /// Between orders that are equal for a policy's own goal, the other goal decides.
 constexpr double kTieBreak = 1e-7;
 
@@ -46,17 +48,14 @@ Verdict Goal::judge(const Timeline& timeline) const {
     }
 
     const auto makespan = static_cast<double>(end);
-    // Most moves leave the makespan as it is; the work that ends after the bound tells which of them help.
-    const double overrun = static_cast<double>(overhang) / slots_;
     double& cost = verdict.merit.cost;
     if (policy_ == Policy::Finish) {
         cost = makespan + kTieBreak * wait;
-        verdict.energy = makespan + overrun;
+        verdict.energy = makespan + kCostOfOverhang * static_cast<double>(overhang) / slots_;
     } else if (policy_ == Policy::Value) {
         cost = verdict.energy = wait + kTieBreak * makespan;
     } else {
-        cost = std::sqrt(makespan * wait);
-        verdict.energy = std::sqrt((makespan + 0 * overrun) * wait);
+        cost = verdict.energy = std::sqrt(makespan * wait);
     }
     cost += kCostOfLateness * lateness;
     verdict.energy += kCostOfLateness * lateness + verdict.merit.missed * bound_;

@@ -10,6 +10,11 @@ namespace {
 
 constexpr int kWalksOfACountedSearch = 4;
 constexpr int kMostWalks = 64;
+constexpr int kRoundsOfAStage = 25;
+/// Shares of the budget. Only a very large night gets near the first two, which matter more than any annealing.
+constexpr double kShareForValues = 0.6;
+constexpr double kShareForRecipes = 0.9;
+constexpr double kShareOfDueTimes = 0.25;
 
 /// Runs the stages of the search on one annealer for each thread. They meet only between rounds, so what each does
 /// never depends on how the threads were scheduled.
@@ -73,9 +78,8 @@ private:
     /// Calls `step(walk, progress within the stage)` while the search's progress is between `from` and `until`.
     template <class Step>
     void anneal(double from, double until, Step step) {
-        const int rounds = 10;
-        for (int round = 1; round <= rounds && progressOf(walks_.front()) < 1; ++round) {
-            const double end = from + (until - from) * round / rounds;
+        for (int round = 1; round <= kRoundsOfAStage && progressOf(walks_.front()) < 1; ++round) {
+            const double end = from + (until - from) * round / kRoundsOfAStage;
             inParallel([&](Annealer& walk, std::size_t) {
                 for (double progress = progressOf(walk); progress < end; progress = progressOf(walk)) {
                     step(walk, std::max(0.0, progress - from) / (until - from));
@@ -86,23 +90,22 @@ private:
     }
 
     void annealDueTimes() {
-        const double share = 0.3;
-        const DueTimeMaker maker(goal_, [&] { return progressOf(walks_.front()) > 0.6; });
+        const DueTimeMaker maker(goal_, [&] { return progressOf(walks_.front()) > kShareForValues; });
         const std::vector<Recipe> recipes = maker.recipes();
         inParallel([&](Annealer& walk, std::size_t first) {
             for (std::size_t index = first; index < recipes.size(); index += walks_.size()) {
-                if (index == 0 || progressOf(walk) < 0.9) walk.offer(maker.make(recipes[index]));
+                if (index == 0 || progressOf(walk) < kShareForRecipes) walk.offer(maker.make(recipes[index]));
             }
         });
         followTheLeader();
-        anneal(0, share, [&](Annealer& walk, double progress) { walk.varyDueTimes(maker, progress); });
+        anneal(0, kShareOfDueTimes, [&](Annealer& walk, double progress) { walk.varyDueTimes(maker, progress); });
     }
 
     void annealOrder() {
         if (progressOf(walks_.front()) >= 1) return;
         walks_.front().startMoving(Order(best().bestOrder()));
         for (Annealer& walk : walks_) walk.follow(walks_.front());
-        anneal(0.3, 1, [](Annealer& walk, double progress) { walk.moveTask(progress); });
+        anneal(kShareOfDueTimes, 1, [](Annealer& walk, double progress) { walk.moveTask(progress); });
     }
 
     Goal goal_;

@@ -10,7 +10,7 @@
 namespace nightjar::plan {
 namespace {
 
-constexpr std::int64_t kMostVisits = 200'000'000;
+constexpr std::int64_t kMostVisits = 100'000'000;
 constexpr std::int64_t kVisitsBetweenLooksAtTheClock = 100'000;
 
 class ValueSequence {
@@ -88,11 +88,13 @@ private:
             densest.emplace(densityOf(task), task);
         }
         std::vector<JobId> changed;
-        while (!densest.empty()) {
+        for (auto open = std::ssize(valued_); !densest.empty();) {
             const auto [density, best] = densest.top();
             densest.pop();
             if (tasks_[best.index()].taken || density != densityOf(best)) continue;
             const std::vector<JobId> bundle = reach(best, night_.parents);
+            open -= std::ranges::count_if(bundle, [&](JobId task) { return night_.weights[task.index()] > 0; });
+            if (open == 0) return take(bundle);
             for (const JobId task : bundle) {
                 if (mustStop()) return;
                 deductFromDescendants(task, changed);

@@ -1,0 +1,1 @@
+nightjar_benchmark(plan SOURCES plan_bench.cpp USES nightjar_plan)
