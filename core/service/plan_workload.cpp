@@ -9,11 +9,12 @@
 namespace nightjar::service {
 namespace {
 
-std::vector<std::vector<Duration>> pastLengthsAtUnitSpeed(const Revision& revision, store::Transaction& transaction) {
+std::vector<std::vector<Duration>> pastLengthsAtUnitSpeed(const Revision& revision, store::Transaction& transaction,
+                                                          std::optional<Instant> before) {
     std::map<std::string_view, double> speeds;
     for (const HostSettings& host : revision.settings.hosts) speeds[host.name] = host.speed;
     std::vector<std::vector<Duration>> pasts;
-    for (const store::JobHistory& history : store::loadHistories(transaction, revision.graph)) {
+    for (const store::JobHistory& history : store::loadHistories(transaction, revision.graph, before)) {
         auto& lengths = pasts.emplace_back();
         for (const store::PastLength& past : history.successes) {
             const auto speed = speeds.find(past.host);
@@ -26,9 +27,9 @@ std::vector<std::vector<Duration>> pastLengthsAtUnitSpeed(const Revision& revisi
 }  // namespace
 
 plan::Workload loadWorkload(const Revision& revision, store::Transaction& transaction, std::span<const double> weights,
-                            const PriorityOverrides& overrides, Instant start) {
+                            const Priorities& overrides, Instant start, std::optional<Instant> learntBefore) {
     plan::Workload workload = plan::makeWorkload(revision.graph, revision.settings.hosts);
-    plan::learnLengths(workload, pastLengthsAtUnitSpeed(revision, transaction));
+    plan::learnLengths(workload, pastLengthsAtUnitSpeed(revision, transaction, learntBefore));
     const project::ProjectClock clock(revision.settings);
     std::map<std::chrono::minutes, Duration> deadlines;
     for (const JobId id : revision.graph.ids()) {

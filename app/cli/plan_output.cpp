@@ -1,0 +1,182 @@
+#include "app/cli/plan_output.h"
+
+#include "core/service/plan_words.h"
+
+#include <fmt/format.h>
+
+namespace nightjar::cli {
+namespace {
+
+class PlanPrinter {
+public:
+    PlanPrinter(const service::PlanBasis& basis, const service::Study& study)
+        : basis_(basis), study_(study), outlook_(study.subject()), words_(basis, outlook_) {}
+
+    void print() const {
+        const bool hasQuestion =
+            study_.scenario || study_.advice || !study_.policies.empty() || !study_.explained.empty();
+        if (study_.trials || !hasQuestion) printJobs();
+        printSummary();
+        if (study_.scenario) printScenario(*study_.scenario);
+        for (const JobId job : study_.explained) {
+            const bool runs = outlook_.plan.bookings[job.index()].has_value();
+            say("\n{}: {}{}", name(job), words_.whyStart(job), runs ? " It takes " + words_.length(job) + "." : "");
+        }
+        if (!study_.policies.empty()) printPolicies();
+        if (study_.advice) printAdvice(*study_.advice);
+    }
+
+private:
+    using Rows = std::vector<std::vector<std::string>>;
+    static constexpr std::size_t kMostListed = 10;
+
+    /// A leading line break in `form` sets the line apart.
+    template <class... Values>
+    static void say(fmt::format_string<Values...> form, Values&&... values) {
+        const bool apart = *fmt::string_view(form).begin() == '\n';
+        if (apart) printLine("");
+        printLine(printable(fmt::format(form, std::forward<Values>(values)...).substr(apart ? 1 : 0)));
+    }
+
+    static std::string waitOf(const plan::Outlook& outlook) {
+        return formatDuration(std::chrono::round<Duration>(outlook.plan.score.wait));
+    }
+    static std::string metOf(const plan::Outlook& outlook) {
+        const int deadlines = outlook.situation->deadlines;
+        return fmt::format("{} of {}", deadlines - std::ssize(outlook.misses), deadlines);
+    }
+
+    [[nodiscard]] const std::string& name(JobId job) const { return basis_.revision->graph.job(job).name; }
+
+    void printJobs() const {
+        const plan::Workload& workload = outlook_.situation->workload;
+        Rows rows;
+        for (const JobId job : jobsByStart(outlook_)) {
+            const plan::Booking& booking = *outlook_.plan.bookings[job.index()];
+            const plan::TaskSpec& task = workload.tasks[job.index()];
+            const char* mark = task.source == plan::LengthSource::Guess ? "~" : "";
+            auto& row = rows.emplace_back(std::vector{name(job), workload.hosts[booking.host.index()].name,
+                                                      words_.time(booking.start), words_.time(booking.end),
+                                                      mark + formatDuration(booking.end - booking.start)});
+            std::string deadline = task.deadline ? words_.time(*task.deadline) : "";
+            if (task.deadline && booking.end > *task.deadline) deadline += " missed";
+            if (study_.trials) {
+                const plan::TaskTrials& trials = *study_.trials->tasks[job.index()];
+                row.push_back(words_.time(trials.end.median));
+                row.push_back(words_.time(trials.end.ninetieth));
+                if (trials.deadlineChance) deadline += fmt::format(", {:.0f}% in time", 100 * *trials.deadlineChance);
+            }
+            if (outlook_.situation->deadlines > 0) row.push_back(deadline);
+        }
+        if (rows.empty()) return;
+        std::vector<Column> columns{{"Job"}, {"Host"}, {"Start"}, {"End"}, {"Length", Align::Right}};
+        if (study_.trials) columns.insert(columns.end(), {{"Median end"}, {"90% by"}});
+        if (outlook_.situation->deadlines > 0) columns.push_back({"Deadline"});
+        printTable(columns, rows);
+        printLine("");
+    }
+
+    void printSummary() const {
+        const plan::Situation& situation = *outlook_.situation;
+        if (situation.night.size() == 0) {
+            say("There is no job to run.");
+        } else {
+            say("{} for {}, {}: starts {}, {}.", counted(situation.night.size(), "job"), basis_.date.toString(),
+                nameOf(outlook_.plan.policy), words_.time({}), words_.ending());
+            say("Mean wait {}; hosts {} in use.", waitOf(outlook_), words_.hostUse());
+            say("Critical chain: {}.", words_.chain(situation.bounds.chain));
+        }
+        if (const auto& trials = study_.trials) {
+            say("Of {}, half end by {} and nine in ten by {}.",
+                counted(static_cast<std::size_t>(trials->count), "trial"), words_.time(trials->end.median),
+                words_.time(trials->end.ninetieth));
+        }
+        if (basis_.guesses > 0) {
+            say("The length of {} is a guess (~), until a run has been timed or `estimate` is set.",
+                counted(basis_.guesses, "job"));
+        }
+        if (situation.deadlines > 0) say("Deadlines met: {}.", metOf(outlook_));
+        printSome(outlook_.misses, [&](const plan::Miss& miss) { return words_.miss(miss); });
+
+        std::vector<JobId> absent;
+        for (const JobId job : basis_.revision->graph.ids()) {
+            const bool retired = situation.workload.tasks[job.index()].retired;
+            if (!outlook_.plan.bookings[job.index()] && !retired) absent.push_back(job);
+        }
+        if (!absent.empty()) say("Not run: {}.", counted(absent.size(), "job"));
+        printSome(absent, [&](JobId job) { return name(job) + ": " + words_.whyStart(job); });
+    }
+
+    template <class Item, class Line>
+    static void printSome(const std::vector<Item>& items, Line line) {
+        for (std::size_t index = 0; index < std::min(items.size(), kMostListed); ++index)
+            say("  {}", line(items[index]));
+        if (items.size() > kMostListed) say("  and {} more; --json lists all", items.size() - kMostListed);
+    }
+
+    void printScenario(const service::Scenario& scenario) const {
+        const service::PlanWords before(basis_, study_.base);
+        std::vector<std::string> changes;
+        for (const service::WhatIf& whatIf : scenario.whatIfs) changes.push_back(describe(whatIf));
+        say("\nWhat if: {}", fmt::format("{}", fmt::join(changes, "; ")));
+        say("{}. {}.", before.headline(scenario), before.price(scenario));
+        say("Mean wait {}, from {}.", waitOf(outlook_), waitOf(study_.base));
+        if (const std::string deadlines = before.deadlines(scenario); !deadlines.empty()) say("{}.", deadlines);
+        Rows rows;
+        for (const plan::Shift& shift : service::largestShifts(basis_, scenario)) {
+            if (rows.size() == 2 * kMostListed) break;
+            rows.push_back({name(shift.task), words_.time(shift.before), words_.time(shift.after),
+                            service::PlanWords::shift(shift.amount())});
+        }
+        if (rows.empty()) return;
+        printLine("");
+        printTable({{"Report"}, {"Was ready"}, {"Is ready"}, {"Shift", Align::Right}}, rows);
+    }
+
+    void printPolicies() const {
+        Rows rows;
+        for (const plan::Outlook& outlook : study_.policies) {
+            rows.push_back({std::string(nameOf(outlook.plan.policy)), words_.time(outlook.plan.score.makespan),
+                            waitOf(outlook), metOf(outlook), service::PlanWords(basis_, outlook).hostUse()});
+        }
+        printLine("");
+        printTable({{"Policy"},
+                    {"Night ends"},
+                    {"Mean wait", Align::Right},
+                    {"Deadlines met", Align::Right},
+                    {"Host use", Align::Right}},
+                   rows);
+    }
+
+    void printAdvice(const plan::Advice& advice) const {
+        say("\nWhat would help most");
+        for (const plan::SpeedUp& speedUp : advice.speedUps) {
+            say("  {} in half the time: the night ends {} sooner", name(speedUp.task), formatDuration(speedUp.gain));
+        }
+        if (advice.speedUps.empty()) say("  No single faster job ends the night sooner.");
+        if (const auto& host = advice.extraHost) {
+            const auto by = [](Duration gain) { return gain > Duration{} ? formatDuration(gain) : "no"; };
+            say("  Another host like {}: the night ends {} sooner, and the mean wait is {} shorter",
+                outlook_.situation->workload.hosts[host->like.index()].name, by(host->gain), by(host->waitGain));
+        }
+    }
+
+    const service::PlanBasis& basis_;
+    const service::Study& study_;
+    const plan::Outlook& outlook_;
+    service::PlanWords words_;
+};
+
+}  // namespace
+
+std::vector<JobId> jobsByStart(const plan::Outlook& outlook) {
+    std::vector<JobId> jobs = outlook.situation->night.origins;
+    std::ranges::sort(jobs, {}, [&](JobId job) { return std::pair(outlook.plan.bookings[job.index()]->start, job); });
+    return jobs;
+}
+
+void printPlan(const service::PlanBasis& basis, const service::Study& study) {
+    PlanPrinter(basis, study).print();
+}
+
+}  // namespace nightjar::cli

@@ -1,0 +1,14 @@
+#pragma once
+#include "app/cli/output.h"
+#include "core/service/plan_study.h"
+
+namespace nightjar::cli {
+
+/// What `nightjar plan` prints for programs, and for people.
+[[nodiscard]] Json planDocument(const service::PlanBasis& basis, const service::Study& study);
+void printPlan(const service::PlanBasis& basis, const service::Study& study);
+
+/// The jobs that run, by their start.
+[[nodiscard]] std::vector<JobId> jobsByStart(const plan::Outlook& outlook);
+
+}  // namespace nightjar::cli
