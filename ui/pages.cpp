@@ -2,6 +2,7 @@
 
 #include "ui/graph/graph_page.h"
 #include "ui/hosts/hosts_page.h"
+#include "ui/plan/plan_page.h"
 #include "ui/shell/workspace.h"
 
 namespace nightjar::ui {
@@ -10,6 +11,7 @@ void installPages(Workspace& workspace) {
     // Value comes first, so that its section of the inspector stands above the others.
 
     // Plan adds the inspector's Priority.
+    installPlan(workspace);
 
     // The graph comes last: it shows what the others contribute.
     workspace.addPage(new HostsPage(workspace));

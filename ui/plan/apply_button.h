@@ -1,0 +1,10 @@
+#pragma once
+#include "ui/kit/buttons.h"
+#include "ui/plan/plan_desk.h"
+
+namespace nightjar::ui {
+
+/// "Apply", with the choice between tonight only and always.
+[[nodiscard]] Button* makeApplyButton(PlanDesk& desk);
+
+}  // namespace nightjar::ui

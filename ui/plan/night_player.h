@@ -1,0 +1,47 @@
+#pragma once
+#include "ui/plan/plan_desk.h"
+
+#include <QTimer>
+
+#include <optional>
+
+class QSlider;
+
+namespace nightjar::ui {
+
+class GraphView;
+struct JobCaption;
+
+/// Plays the planned night on the graph, with a slider for the time.
+class NightPlayer : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit NightPlayer(PlanDesk& desk);
+
+    /// By job, at the slider's time.
+    [[nodiscard]] const std::vector<JobState>& states() const { return states_; }
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+
+private:
+    void followPlan();
+    void showMoment();
+    void setPlaying(bool playing);
+    [[nodiscard]] Duration moment() const;
+    [[nodiscard]] JobCaption captionOf(JobId job) const;
+
+    PlanDesk& desk_;
+    GraphView* graph_;
+    Button* play_;
+    QSlider* slider_;
+    Label* time_;
+    Label* tally_;
+    QTimer frames_;
+    RevisionPtr revision_;
+    std::vector<JobState> states_;
+};
+
+}  // namespace nightjar::ui

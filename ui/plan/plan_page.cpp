@@ -1,0 +1,144 @@
+#include "ui/plan/plan_page.h"
+
+#include "ui/kit/buttons.h"
+#include "ui/kit/text.h"
+#include "ui/plan/advice_card.h"
+#include "ui/plan/delivery_card.h"
+#include "ui/plan/policies_card.h"
+#include "ui/plan/priority_section.h"
+#include "ui/plan/scenario_card.h"
+#include "ui/plan/schedule_card.h"
+#include "ui/plan/what_if_dialog.h"
+
+#include <QMenu>
+#include <QStackedWidget>
+
+namespace nightjar::ui {
+
+PlanPage::PlanPage(PlanDesk& desk)
+    : Page(PageId::Plan, tr("Plan"), QStringLiteral("bar-chart-steps")),
+      desk_(desk),
+      content_(new QStackedWidget),
+      empty_(new EmptyState),
+      showProblems_(new Button(tr("Show the problems"))),
+      schedule_(new ScheduleCard(desk)),
+      figures_(new QWidget),
+      aside_(new QStackedWidget),
+      controls_(new QWidget),
+      view_(new SegmentedControl({tr("By host"), tr("By job"), tr("On the graph")})),
+      policy_(new ChoiceButton(tr("Policy"))) {
+    addHeaderControls();
+    empty_->addButton(showProblems_);
+    content_->addWidget(empty_);
+    content_->addWidget(makeCards());
+    body()->addWidget(content_, 1);
+    connect(showProblems_, &QPushButton::clicked, &desk.workspace(), &Workspace::showProblems);
+    connect(&desk, &PlanDesk::planChanged, this, &PlanPage::refresh);
+    refresh();
+}
+
+void PlanPage::addHeaderControls() {
+    QStringList policies;
+    for (std::size_t index = 0; index < namesOf(Policy{}).size(); ++index)
+        policies << policyTitle(static_cast<Policy>(index));
+    policy_->setOptions(policies);
+    view_->setObjectName("scheduleView");
+    auto* whatIf = new Button(tr("What if"));
+    auto* menu = new QMenu(whatIf);
+    whatIf->setObjectName("whatIf");
+    whatIf->setMenu(menu);
+    auto* anotherHost = new Button(tr("Try another host"), ButtonKind::Normal, QStringLiteral("plus-lg"));
+    anotherHost->setObjectName("anotherHost");
+
+    auto* row = rowLayout(10, controls_);
+    for (QWidget* control : std::initializer_list<QWidget*>{view_, policy_, whatIf, anotherHost})
+        row->addWidget(control);
+    header()->addControl(controls_);
+
+    connect(view_, &SegmentedControl::chosen, this, [this](int index) {
+        schedule_->setView(static_cast<ScheduleView>(index));
+        refresh();
+    });
+    connect(policy_, &ChoiceButton::chosen, this,
+            [this](int index) { desk_.choosePolicy(static_cast<Policy>(index)); });
+    connect(menu, &QMenu::aboutToShow, this, [this, menu] { fillWhatIfMenu(*menu, desk_, this); });
+    connect(anotherHost, &QPushButton::clicked, this, [this] {
+        const plan::Situation& situation = *desk_.basis()->situation;
+        const std::string like = situation.workload.hosts[plan::hostWorthCopying(situation).index()].name;
+        desk_.tryWhatIf({service::WhatIfKind::AddHost, like});
+    });
+}
+
+QWidget* PlanPage::makeCards() {
+    aside_->addWidget(new AdviceCard(desk_));
+    aside_->addWidget(new ScenarioCard(desk_));
+    auto* row = rowLayout(kCardGap, figures_);
+    const auto addShare = [row](QWidget* card, int share) {
+        card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+        row->addWidget(card, share);
+    };
+    addShare(new PoliciesCard(desk_), 38);
+    addShare(new DeliveryCard(desk_), 31);
+    addShare(aside_, 31);
+
+    auto* cards = new QWidget;
+    auto* column = columnLayout(kCardGap, cards);
+    column->addWidget(schedule_, 1);
+    column->addWidget(figures_);
+    return cards;
+}
+
+void PlanPage::showEvent(QShowEvent*) {
+    desk_.setWatched(true);
+}
+
+void PlanPage::hideEvent(QHideEvent*) {
+    desk_.setWatched(false);
+}
+
+void PlanPage::resizeEvent(QResizeEvent*) {
+    figures_->setFixedHeight(std::clamp(height() * 36 / 100, 236, 320));
+}
+
+void PlanPage::refresh() {
+    const service::PlanBasis* basis = desk_.basis();
+    const bool hasPlan = basis && basis->revision->graph.size() > 0;
+    content_->setCurrentIndex(hasPlan ? 1 : 0);
+    controls_->setEnabled(hasPlan);
+    policy_->setCurrent(static_cast<int>(desk_.policy()));
+    setAttention(hasPlan && !desk_.outlook()->misses.empty() ? std::optional(Tone::Warning) : std::nullopt);
+    if (!hasPlan) return explainAbsence();
+
+    const bool isTrying = !desk_.whatIfs().empty();
+    aside_->setCurrentIndex(isTrying ? 1 : 0);
+    // The graph needs the height more than the figures do, unless a change waits for an answer.
+    figures_->setVisible(isTrying || view_->current() != static_cast<int>(ScheduleView::OnGraph));
+    const QString date = QLocale().toString(toQt(basis->date), u"ddd d MMM");
+    header()->setSubtitle(desk_.isReviewing()
+                              ? tr("the night for %1, simulated from the run times known before it").arg(date)
+                              : tr("the night for %1, simulated from recent run times").arg(date));
+}
+
+void PlanPage::explainAbsence() {
+    header()->setSubtitle({});
+    showProblems_->setVisible(desk_.fault().has_value());
+    if (desk_.fault()) {
+        empty_->set(QStringLiteral("exclamation-triangle"), tr("The night cannot be planned"),
+                    toQt(describe(*desk_.fault())));
+    } else if (desk_.basis()) {
+        empty_->set(iconName(), tr("There is no job to plan"),
+                    tr("Add a script that writes a table, and its night appears here."));
+    } else {
+        empty_->set(iconName(), tr("Planning the night…"), {});
+    }
+}
+
+void installPlan(Workspace& workspace) {
+    auto* desk = new PlanDesk(workspace);
+    workspace.addPage(new PlanPage(*desk));
+    workspace.addInspectorSection(new PrioritySection(*desk));
+}
+
+}  // namespace nightjar::ui
+
+#include "moc_plan_page.cpp"

@@ -1,0 +1,44 @@
+#pragma once
+#include "ui/plan/plan_desk.h"
+
+class QStackedWidget;
+
+namespace nightjar::ui {
+
+class ChoiceButton;
+class ScheduleCard;
+class SegmentedControl;
+
+class PlanPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit PlanPage(PlanDesk& desk);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    void addHeaderControls();
+    [[nodiscard]] QWidget* makeCards();
+    void refresh();
+    void explainAbsence();
+
+    PlanDesk& desk_;
+    QStackedWidget* content_;
+    EmptyState* empty_;
+    Button* showProblems_;
+    ScheduleCard* schedule_;
+    QWidget* figures_;
+    QStackedWidget* aside_;
+    QWidget* controls_;
+    SegmentedControl* view_;
+    ChoiceButton* policy_;
+};
+
+/// Adds the Plan page and the inspector's Priority section.
+void installPlan(Workspace& workspace);
+
+}  // namespace nightjar::ui

@@ -1,0 +1,103 @@
+#include "ui/plan/priority_section.h"
+
+#include "core/service/plan_words.h"
+#include "ui/kit/text.h"
+#include "ui/plan/apply_button.h"
+
+#include <QSpinBox>
+
+namespace nightjar::ui {
+namespace {
+
+/// The segments before it stand for the tiers -1, 0 and 1.
+constexpr int kTierSegment = 3;
+
+}  // namespace
+
+PrioritySection::PrioritySection(PlanDesk& desk)
+    : InspectorSection(tr("Priority")),
+      desk_(desk),
+      choice_(new SegmentedControl({tr("Lower"), tr("By value"), tr("Higher"), tr("Tier…")})),
+      tier_(new QSpinBox),
+      headline_(Label::paragraph({}, TextStyle::SmallStrong, Tone::Text)),
+      note_(Label::paragraph({}, TextStyle::Small, Tone::Faint)),
+      actions_(new QWidget),
+      apply_(makeApplyButton(desk)) {
+    setObjectName("priority");
+    headline_->setObjectName("priorityHeadline");
+    auto* toPlan = new Button(tr("Preview in Plan"), ButtonKind::Link);
+    header()->addControl(toPlan);
+    tier_->setRange(-1'000'000, 1'000'000);
+    tier_->setPrefix(tr("Tier "));
+    tier_->setAccessibleName(tr("Tier"));
+    tier_->setKeyboardTracking(false);
+    auto* discard = new Button(tr("Discard"));
+    auto* buttons = rowLayout(8, actions_);
+    buttons->addStretch();
+    buttons->addWidget(discard);
+    buttons->addWidget(apply_);
+    for (QWidget* part : std::initializer_list<QWidget*>{choice_, tier_, headline_, note_, actions_})
+        body()->addWidget(part);
+
+    connect(toPlan, &QPushButton::clicked, this, [this] { desk_.workspace().showPage(PageId::Plan); });
+    connect(choice_, &SegmentedControl::chosen, this, &PrioritySection::choose);
+    connect(tier_, &QSpinBox::valueChanged, this, [this](int tier) { desk_.previewPriority(job_, tier); });
+    connect(discard, &QPushButton::clicked, this, [this] {
+        asksForTier_ = false;
+        desk_.discard();
+    });
+    connect(&desk, &PlanDesk::planChanged, this, &PrioritySection::refresh);
+}
+
+void PrioritySection::showJob(const std::string& job) {
+    if (std::exchange(job_, job) != job) asksForTier_ = false;
+    refresh();
+}
+
+void PrioritySection::choose(int segment) {
+    asksForTier_ = segment == kTierSegment;
+    if (!asksForTier_) return desk_.previewPriority(job_, segment - 1);
+    refresh();
+    tier_->setFocus();
+}
+
+const service::WhatIf* PrioritySection::previewed() const {
+    const service::WhatIf* change = service::onlyOverride(desk_.whatIfs());
+    return change && change->subject == job_ ? change : nullptr;
+}
+
+QString PrioritySection::standingNote() const {
+    if (desk_.fault()) return toQt(describe(*desk_.fault()));
+    if (desk_.overrideOf(job_)) return tr("For tonight only; then the job's own priority counts again.");
+    return tr("A higher tier goes first, with all that it needs.");
+}
+
+void PrioritySection::refresh() {
+    const RevisionPtr project = desk_.workspace().session().project();
+    const auto id = project ? project->graph.find(job_) : std::nullopt;
+    if (!id) return;
+    setVisible(!project->graph.job(*id).settings.retired);
+
+    const service::WhatIf* change = previewed();
+    const int priority = change ? change->number : desk_.priorityOf(job_);
+    const bool showsTier = asksForTier_ || priority < -1 || priority > 1;
+    choice_->setCurrent(showsTier ? kTierSegment : priority + 1);
+    tier_->setVisible(showsTier);
+    if (const QSignalBlocker quiet(tier_); tier_->value() != priority && !tier_->hasFocus()) tier_->setValue(priority);
+
+    const service::Scenario* scenario = change ? desk_.scenario() : nullptr;
+    headline_->setVisible(change != nullptr);
+    actions_->setVisible(change != nullptr);
+    apply_->setEnabled(scenario != nullptr);
+    if (!scenario) {
+        headline_->setText(tr("Working out the price…"));
+        note_->setText(standingNote());
+        return;
+    }
+    const service::PlanWords words(*desk_.basis(), *desk_.outlook());
+    const std::string deadlines = words.deadlines(*scenario);
+    headline_->setText(toQt(words.headline(*scenario)));
+    note_->setText(toQt(words.price(*scenario) + (deadlines.empty() ? "." : ". " + deadlines + ".")));
+}
+
+}  // namespace nightjar::ui

@@ -1,0 +1,32 @@
+#pragma once
+#include "ui/plan/plan_desk.h"
+
+#include <QCoreApplication>
+
+namespace nightjar::ui {
+
+class FigureTable;
+
+/// The price of the changes being tried: what comes sooner, what later, and by how much.
+class ScenarioCard : public Card {
+    Q_DECLARE_TR_FUNCTIONS(ScenarioCard)
+
+public:
+    explicit ScenarioCard(PlanDesk& desk);
+
+private:
+    void refresh();
+    void listShifts(const service::Scenario& scenario);
+
+    PlanDesk& desk_;
+    Pill* status_;
+    Label* changes_;
+    Label* headline_;
+    Label* price_;
+    FigureTable* table_;
+    Label* deadlines_;
+    Button* apply_;
+    std::vector<std::string> jobs_;  ///< By row.
+};
+
+}  // namespace nightjar::ui

@@ -1,0 +1,185 @@
+#include "ui/plan/what_if_dialog.h"
+
+#include "ui/kit/text.h"
+
+#include <QComboBox>
+#include <QCompleter>
+#include <QDialogButtonBox>
+#include <QDoubleSpinBox>
+#include <QFormLayout>
+#include <QMenu>
+#include <QPushButton>
+
+#include <algorithm>
+
+namespace nightjar::ui {
+namespace {
+
+constexpr int kHighestTierOffered = 1000;
+
+QString titleOfWhatIf(service::WhatIfKind kind) {
+    const std::array titles{WhatIfDialog::tr("There is another host"),
+                            WhatIfDialog::tr("A host is lost"),
+                            WhatIfDialog::tr("A host's slots change"),
+                            WhatIfDialog::tr("A job takes longer"),
+                            WhatIfDialog::tr("A job fails"),
+                            WhatIfDialog::tr("An input is late"),
+                            WhatIfDialog::tr("The proposed jobs retire"),
+                            WhatIfDialog::tr("A job's priority changes")};
+    return titles[static_cast<std::size_t>(kind)];
+}
+
+void addDialogAction(QMenu& menu, const QString& text, PlanDesk& desk, service::WhatIfKind kind, QWidget* window) {
+    QAction* action = menu.addAction(text + u'…', &desk, [&desk, kind, window] {
+        if (desk.basis()) (new WhatIfDialog(desk, kind, window))->open();
+    });
+    action->setObjectName(toQt(nameOf(kind)));
+}
+
+}  // namespace
+
+WhatIfDialog::WhatIfDialog(PlanDesk& desk, service::WhatIfKind kind, QWidget* parent)
+    : QDialog(parent), desk_(desk), kind_(kind), subject_(new QComboBox), amount_(new QDoubleSpinBox(this)) {
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(tr("What if"));
+    setMinimumWidth(400);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    QPushButton* confirm = buttons->button(QDialogButtonBox::Ok);
+    confirm->setText(tr("Preview"));
+
+    auto* form = new QFormLayout(this);
+    form->setContentsMargins(20, 18, 20, 18);
+    form->setSpacing(12);
+    form->addRow(new Label(titleOfWhatIf(kind), TextStyle::Heading));
+    form->addRow(kind == service::WhatIfKind::AddHost ? tr("Like")
+                 : service::isAboutHost(kind)         ? tr("Host")
+                 : kind == service::WhatIfKind::Late  ? tr("Table or job")
+                                                      : tr("Job"),
+                 subject_);
+    if (const QString label = prepareAmount(); label.isEmpty()) {
+        amount_->hide();
+    } else {
+        form->addRow(label, amount_);
+    }
+    form->addRow(buttons);
+    listSubjects();
+    proposeAmount();
+
+    connect(subject_, &QComboBox::currentTextChanged, this, [this, confirm](const QString& text) {
+        confirm->setEnabled(subject_->findText(text) >= 0);
+        proposeAmount();
+    });
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+}
+
+void WhatIfDialog::listSubjects() {
+    const plan::Situation& situation = *desk_.basis()->situation;
+    subject_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    if (service::isAboutHost(kind_)) {
+        for (const plan::HostSpec& host : situation.workload.hosts) subject_->addItem(toQt(host.name));
+        subject_->setCurrentIndex(static_cast<int>(plan::hostWorthCopying(situation).value));
+        return;
+    }
+    const Graph& graph = desk_.basis()->revision->graph;
+    QStringList names;
+    if (kind_ == service::WhatIfKind::Late) {
+        for (const std::string& input : service::outsideInputs(graph)) names << toQt(input);
+    }
+    for (const Job& job : graph.jobs()) {
+        if (!job.settings.retired) names << toQt(job.name);
+    }
+    subject_->addItems(names);
+    subject_->setEditable(true);
+    subject_->setInsertPolicy(QComboBox::NoInsert);
+    subject_->completer()->setCompletionMode(QCompleter::PopupCompletion);
+    subject_->completer()->setFilterMode(Qt::MatchContains);
+    subject_->setCurrentIndex(std::max(0, subject_->findText(toQt(desk_.workspace().selectedJob()))));
+}
+
+QString WhatIfDialog::prepareAmount() {
+    amount_->setDecimals(0);
+    switch (kind_) {
+        case service::WhatIfKind::AddHost:
+        case service::WhatIfKind::Slots:
+            amount_->setRange(1, service::kMostTriedSlots);
+            return tr("Slots");
+        case service::WhatIfKind::Slower:
+            amount_->setDecimals(1);
+            amount_->setRange(0.1, service::kGreatestFactor);
+            amount_->setValue(3);
+            return tr("Times as long");
+        case service::WhatIfKind::Late: {
+            // A night of seconds, like the demo's, would vanish beside an hour's delay.
+            const std::chrono::duration<double, std::ratio<60>> night = desk_.outlook()->plan.score.makespan;
+            amount_->setDecimals(night.count() < 10 ? 1 : 0);
+            amount_->setRange(0, 7 * 24 * 60);
+            amount_->setValue(std::clamp(night.count() / 3, 0.1, 60.0));
+            return tr("Minutes late");
+        }
+        case service::WhatIfKind::Priority:
+            amount_->setRange(-kHighestTierOffered, kHighestTierOffered);
+            return tr("Tier");
+        default:
+            return {};
+    }
+}
+
+void WhatIfDialog::proposeAmount() {
+    const std::string subject = subject_->currentText().toStdString();
+    if (kind_ == service::WhatIfKind::Priority) amount_->setValue(desk_.priorityOf(subject) + 1.0);
+    if (!service::isAboutHost(kind_) || !desk_.basis()) return;
+    for (const plan::HostSpec& host : desk_.basis()->situation->workload.hosts) {
+        if (host.name == subject)
+            amount_->setValue(kind_ == service::WhatIfKind::Slots ? 2.0 * host.slots : host.slots);
+    }
+}
+
+void WhatIfDialog::accept() {
+    const double amount = amount_->value();
+    service::WhatIf whatIf{.kind = kind_, .subject = subject_->currentText().toStdString(), .number = qRound(amount)};
+    whatIf.factor = amount;
+    whatIf.delay = Duration(std::llround(amount * 60'000));
+    if (kind_ == service::WhatIfKind::Priority) {
+        desk_.previewPriority(whatIf.subject, whatIf.number);
+    } else {
+        desk_.tryWhatIf(whatIf);
+    }
+    QDialog::accept();
+}
+
+void fillWhatIfMenu(QMenu& menu, PlanDesk& desk, QWidget* window) {
+    using enum service::WhatIfKind;
+    menu.clear();
+    if (!desk.basis()) return;
+    for (const auto kind : {AddHost, LoseHost, Slots, Slower, Fail, Late, Priority}) {
+        if (kind == Slower) menu.addSeparator();
+        addDialogAction(menu, titleOfWhatIf(kind), desk, kind, window);
+    }
+    const std::size_t proposed = desk.basis()->proposedForRetirement.size();
+    const QString text = proposed == 0 ? WhatIfDialog::tr("No job is proposed for retirement")
+                                       : countText(proposed, WhatIfDialog::tr("The %1 proposed job retires"),
+                                                   WhatIfDialog::tr("The %1 proposed jobs retire"));
+    menu.addSeparator();
+    menu.addAction(text, &desk, [&desk] { desk.tryWhatIf({.kind = RetireProposed}); })->setEnabled(proposed > 0);
+}
+
+void fillJobMenu(QMenu& menu, PlanDesk& desk, const std::string& job, QWidget* window) {
+    using enum service::WhatIfKind;
+    const int priority = std::clamp(desk.priorityOf(job), -kHighestTierOffered, kHighestTierOffered);
+    menu.addAction(WhatIfDialog::tr("Raise its priority"), &desk,
+                   [=, &desk] { desk.previewPriority(job, priority + 1); });
+    menu.addAction(WhatIfDialog::tr("Lower its priority"), &desk,
+                   [=, &desk] { desk.previewPriority(job, priority - 1); });
+    menu.addSeparator();
+    menu.addAction(WhatIfDialog::tr("What if it takes three times as long"), &desk,
+                   [=, &desk] { desk.tryWhatIf({Slower, job}); });
+    menu.addAction(WhatIfDialog::tr("What if it fails"), &desk, [=, &desk] { desk.tryWhatIf({Fail, job}); });
+    addDialogAction(menu, WhatIfDialog::tr("What if it is late"), desk, Late, window);
+    menu.addSeparator();
+    menu.addAction(WhatIfDialog::tr("Show in the graph"), &desk, [=, &desk] { desk.workspace().showJob(job); });
+}
+
+}  // namespace nightjar::ui
+
+#include "moc_what_if_dialog.cpp"

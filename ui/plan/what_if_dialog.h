@@ -1,0 +1,39 @@
+#pragma once
+#include "ui/plan/plan_desk.h"
+
+#include <QDialog>
+
+class QComboBox;
+class QDoubleSpinBox;
+class QMenu;
+
+namespace nightjar::ui {
+
+/// Asks what a change is about and how large it is, and has the desk try it.
+class WhatIfDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    /// The desk has a plan. It deletes itself when it closes.
+    WhatIfDialog(PlanDesk& desk, service::WhatIfKind kind, QWidget* parent);
+
+    void accept() override;
+
+private:
+    void listSubjects();
+    /// Returns the label of the amount; empty if the kind has none.
+    QString prepareAmount();
+    void proposeAmount();
+
+    PlanDesk& desk_;
+    service::WhatIfKind kind_;
+    QComboBox* subject_;
+    QDoubleSpinBox* amount_;
+};
+
+/// Every kind of change; each entry opens the dialog.
+void fillWhatIfMenu(QMenu& menu, PlanDesk& desk, QWidget* window);
+/// What can be tried on one job at once.
+void fillJobMenu(QMenu& menu, PlanDesk& desk, const std::string& job, QWidget* window);
+
+}  // namespace nightjar::ui
