@@ -1,14 +1,21 @@
 #include "core/lineage/scan.h"
 
+#include "core/lineage/jinja/template_parser.h"
+#include "core/lineage/jinja/template_scanner.h"
+#include "core/lineage/jvm/jvm_scanner.h"
+#include "core/lineage/python/python_scanner.h"
+#include "core/lineage/script/words.h"
+#include "core/lineage/shell/shell_scanner.h"
 #include "core/lineage/sql/sql_scanner.h"
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <span>
 
 namespace nightjar::lineage {
 namespace {
+
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 struct NamedLanguage {
     std::string_view name;
@@ -57,15 +64,36 @@ std::optional<Language> languageOf(std::string_view path, std::string_view sourc
     const std::string_view file = path.substr(path.rfind('/') + 1);
     const auto dot = file.rfind('.');
     if (dot == file.npos || dot == 0) return languageOfShebang(source);
-    std::string extension(file.substr(dot + 1));
-    std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
-    return languageNamed(kExtensions, extension);
+    return languageNamed(kExtensions, script::lowered(file.substr(dot + 1)));
 }
 
-Lineage scan(std::string_view source, Language language, const ScanOptions& options, const Surroundings&) {
-    Lineage lineage;
-    if (language == Language::Sql) SqlScanner(options.dialect, options, lineage).scan(SqlText(source, 1));
-    return lineage;
+Lineage scan(std::string_view source, Language language, const ScanOptions& options, const Surroundings& surroundings) {
+    if (source.starts_with(kByteOrderMark)) source.remove_prefix(kByteOrderMark.size());
+    if (language == Language::Sql && !jinja::isTemplate(source)) {
+        Lineage lineage;
+        SqlScanner(options.dialect, options, lineage).scan(SqlText(source, 1));
+        return lineage;
+    }
+    const std::string text = script::withUnixLines(source);
+    script::Findings findings(text, options, surroundings);
+    switch (language) {
+        case Language::Sql:
+            jinja::scanTemplate(text, findings);
+            break;
+        case Language::Shell:
+            shell::scanScript(SqlText(text, 1), findings);
+            break;
+        case Language::Python:
+            python::scanScript(text, 1, findings);
+            break;
+        case Language::Java:
+            jvm::scanJava(text, findings);
+            break;
+        case Language::Scala:
+            jvm::scanScala(text, findings);
+            break;
+    }
+    return findings.finish();
 }
 
 }  // namespace nightjar::lineage

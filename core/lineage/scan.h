@@ -18,7 +18,7 @@ enum class Language { Sql, Shell, Python, Java, Scala };
 /// What the rest of a project lends to the scan of one file. What is found there is put at the line that calls for it.
 struct Surroundings {
     const MacroLibrary* macros = nullptr;
-    /// The text of a shell script that the file sources, or of a Python module that it imports, if the project has it.
+    /// The text of a script that the file sources, or of a module or class that it imports, if the project has it.
     std::function<std::optional<std::string>(const FileReference&)> read;
 };
 

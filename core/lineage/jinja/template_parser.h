@@ -1,0 +1,12 @@
+#pragma once
+#include "core/lineage/script/tokens.h"
+
+namespace nightjar::lineage::jinja {
+
+/// Whether SQL holds Jinja's tags, rather than an array literal or JSON that merely has braces.
+[[nodiscard]] bool isTemplate(std::string_view source);
+
+/// A Block that emits the template's text.
+[[nodiscard]] script::Node parseTemplate(std::string_view source, script::Trouble& trouble);
+
+}  // namespace nightjar::lineage::jinja

@@ -1,0 +1,9 @@
+#pragma once
+#include "core/lineage/script/findings.h"
+
+namespace nightjar::lineage::jvm {
+
+void scanJava(std::string_view source, script::Findings& findings);
+void scanScala(std::string_view source, script::Findings& findings);
+
+}  // namespace nightjar::lineage::jvm

@@ -1,0 +1,8 @@
+#pragma once
+#include "core/lineage/script/findings.h"
+
+namespace nightjar::lineage::python {
+
+void scanScript(std::string_view source, int firstLine, script::Findings& findings);
+
+}  // namespace nightjar::lineage::python

@@ -1,0 +1,29 @@
+#pragma once
+#include "core/lineage/script/evaluator.h"
+
+namespace nightjar::lineage::script {
+
+/// The calls by which Python, Java and Scala reach a database. One program is one session.
+class DatabaseCalls {
+public:
+    explicit DatabaseCalls(Evaluator& evaluator);
+
+    /// Notes what the call reads and writes; returns false if it is none of these.
+    bool note(const Invocation& call);
+    /// For a function whose code is out of sight: notes the SQL that it is given, unless it only seems to show it.
+    bool noteUnknown(const Invocation& call);
+
+private:
+    bool noteStatement(const Invocation& call);
+    bool noteTable(const Invocation& call);
+    bool noteDataSource(const Invocation& call);
+    bool noteTemporary(const Invocation& call);
+    void send(const Value& text, int line);
+    void table(const Value& name, const Value* schema, Access access, int line);
+
+    Evaluator& evaluator_;
+    Findings& findings_;
+    SqlScanner session_;
+};
+
+}  // namespace nightjar::lineage::script

@@ -1,0 +1,138 @@
+#pragma once
+#include "core/lineage/script/findings.h"
+#include "core/lineage/script/syntax.h"
+#include "core/lineage/script/texts.h"
+
+#include <unordered_set>
+
+namespace nightjar::lineage::script {
+
+struct Invocation {
+    std::string_view name;
+    Value receiver;                 ///< None for a plain function.
+    std::string_view receiverName;  ///< As the source spells it: `cur` in `self.cur.execute()`.
+    std::vector<Value> arguments;
+    std::vector<std::pair<std::string, Value>> keywords;
+    int line = 0;
+
+    /// The argument at `position`, or the one with any of these keywords.
+    [[nodiscard]] const Value* find(std::size_t position, std::string_view names = {}) const;
+    [[nodiscard]] const Value* keyword(std::string_view names) const { return find(arguments.size(), names); }
+    /// Unknown if it is not given.
+    [[nodiscard]] Value at(std::size_t position, std::string_view names = {}) const;
+};
+
+/// Whether the value is true, if that is certain.
+[[nodiscard]] std::optional<bool> truthOf(const Value& value);
+[[nodiscard]] std::optional<bool> areEqual(const Value& left, const Value& right);
+/// The number that the value is or defaults to.
+[[nodiscard]] std::optional<std::int64_t> numberIn(const Value& value);
+
+/// Walks a syntax tree as its language would run it, but through every branch that cannot be settled and with no
+/// effect. A subclass says what the world outside the file does.
+class Evaluator {
+public:
+    Evaluator(Syntax syntax, Findings& findings);
+    virtual ~Evaluator() = default;
+
+    const Syntax syntax;
+    Findings& findings;
+    Heap& heap;
+
+    Value call(const Value& callee, Invocation invocation);
+    Value call(const Value& callee, std::vector<Value> arguments, int line);
+    /// What a loop over the value meets. A collection that is not known has one unknown item.
+    [[nodiscard]] std::vector<Value> itemsOf(const Value& collection);
+    [[nodiscard]] Value index(const Value& collection, const Value& key, int line);
+    [[nodiscard]] Value member(const Value& owner, std::string_view name, int line);
+    [[nodiscard]] Value operate(std::string_view operation, Value left, const Value& right, int line);
+    /// A map of pairs, or a copy of one.
+    [[nodiscard]] Value mapOf(const std::vector<Value>& entries);
+    /// The variables in sight, as Python's `locals()`.
+    [[nodiscard]] Value variables() const { return Value(scope_); }
+    [[nodiscard]] const Value* findVariable(std::string_view name) const;
+
+protected:
+    /// A name that the file does not define.
+    virtual Value outsideName(std::string_view name, int line) = 0;
+    /// A call that neither the file nor its language's texts and collections answer.
+    virtual Value callOutside(const Invocation& invocation) = 0;
+    virtual std::optional<Value> outsideMember(const Object& owner, std::string_view name, int line) = 0;
+    virtual void import(const Node&) {}
+
+    Value evaluate(const Node& node);
+    /// Runs a file's top level in a scope of its own.
+    Object* runModule(const Node& module, int pinnedLine);
+    /// Walks the functions that nothing in `module` has called, as some other code may.
+    void runUncalled(const Node& module, const Value& programArguments);
+    Value makeFunction(const Node& node, Object* closure);
+    /// What an outside call returns: it remembers the call.
+    Value resultOf(const Invocation& invocation);
+    [[nodiscard]] std::optional<Value> findMember(Object& owner, std::string_view name, int depth = 0);
+    [[nodiscard]] int lineOf(const Node& node) const { return pinnedLine_ > 0 ? pinnedLine_ : node.line; }
+    [[nodiscard]] bool isJvm() const { return syntax == Syntax::Java || syntax == Syntax::Scala; }
+
+    Object* scope_ = nullptr;
+    Flow flow_ = Flow::Next;
+    int pinnedLine_ = 0;  ///< While in another file's code: the line of this file that led there.
+
+private:
+    // statements.cpp
+    Value runBlock(const Node& node);
+    Value runIf(const Node& node);
+    Value runFor(const Node& node);
+    Value runWhile(const Node& node);
+    Value runTry(const Node& node);
+    Value runOneOf(const std::vector<const Node*>& arms, bool maySkip);
+    Value gather(const Node& node);
+    Value capture(const Node& node);
+    Value assign(const Node& node);
+    void bind(const Node& target, Value value, bool declares);
+    [[nodiscard]] Cell& cellOf(const std::string& name, bool declares);
+    [[nodiscard]] std::optional<bool> decide(const Node& condition);
+    bool endsLoop();
+
+    // expressions.cpp
+    Value lookUp(std::string_view name, int line);
+    Value chain(const Node& node, std::size_t length);
+    Value operation(const Node& node);
+    Value slice(const Value& collection, const Value& from, const Value& to);
+    Value memberOfOne(const Value& owner, std::string_view name, int line);
+    Value doubted(const Value& value) const;
+    void addItems(const Node& node, std::vector<Value>& items);
+    Value overOptions(const Value& value, const std::function<Value(const Value&)>& apply);
+
+    // calls.cpp
+    void addArguments(const Node& call, Invocation& invocation);
+    Value callMethod(const Value& receiver, Invocation invocation);
+    Value callFunction(Object& function, const Invocation& invocation);
+    void bindParameters(const Object& function, const Node& definition, const Invocation& invocation);
+    Value define(const Node& node);
+    void initialise(Object& type);
+    Value construct(Object& type, Object* instance, const Invocation& invocation);
+    Value bound(const Value& value, Object& receiver);
+    Value superOf();
+    void runAlone(Object& function, const Value& programArguments);
+
+    std::vector<Value>* returned_ = nullptr;
+    std::vector<Value>* gathered_ = nullptr;
+    Texts* output_ = nullptr;
+    bool inCondition_ = false;
+    int lastLine_ = 1;
+    std::vector<Object*> functions_;
+    std::vector<Object*> classes_;
+    std::unordered_set<const Node*> called_;
+    std::unordered_set<const Node*> running_;
+    std::unordered_map<const Object*, Object*> lastInstance_;
+};
+
+/// What the languages' own texts, collections and functions do; nothing if the name is none of theirs.
+[[nodiscard]] std::optional<Value> callTextMethod(Evaluator& evaluator, const SqlText& text, const Invocation& call);
+[[nodiscard]] std::optional<Value> callCollectionMethod(Evaluator& evaluator, Object& collection,
+                                                        const Invocation& call);
+[[nodiscard]] std::optional<Value> callBuiltin(Evaluator& evaluator, const Invocation& call);
+[[nodiscard]] Value joinItems(Evaluator& evaluator, const std::vector<Value>& items, const Value& separator, int line);
+/// The name of what the receiver is, if it comes from outside: `path` for `os.path.join`.
+[[nodiscard]] std::string_view ownerOf(const Invocation& call);
+
+}  // namespace nightjar::lineage::script

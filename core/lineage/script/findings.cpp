@@ -1,0 +1,200 @@
+#include "core/lineage/script/findings.h"
+
+#include "core/lineage/script/texts.h"
+#include "core/lineage/script/words.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+#include <tuple>
+
+namespace nightjar::lineage::script {
+namespace {
+
+constexpr std::size_t kExcerptBytes = 100;
+constexpr std::size_t kLongestPath = 4096;
+constexpr std::size_t kStepsPerFinding = 8;
+
+/// Whether the text is nothing but holes, as in `psql -c "$query"`.
+bool isAllHoles(std::string_view text) {
+    bool hasHole = false;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (isBlank(text[at]) || text[at] == ';') continue;
+        if (text.substr(at).starts_with("${")) {
+            at = std::min(text.find('}', at), text.size());
+        } else if (text[at] != kUnknownValue) {
+            return false;
+        }
+        hasHole = true;
+    }
+    return hasHole;
+}
+
+bool isSqlFile(std::string_view path) {
+    const std::string name = lowered(baseName(path));
+    return languageOf(name, {}) == Language::Sql || contains(name, ".sql.");
+}
+
+/// An excerpt goes to the store and to logs, and a client's command line may hold a password.
+std::string withoutSecrets(std::string_view line) {
+    const std::string lower = lowered(line);
+    std::size_t end = line.size();
+    for (const std::string_view sign : {"pass", "pwd", "secret", "token", " -p", "\"-p", "'-p", "://", "sqlplus "}) {
+        const std::size_t at = lower.find(sign);
+        if (at != lower.npos) end = std::min(end, at + sign.size());
+    }
+    return std::string(line.substr(0, end)) + (end < line.size() ? "..." : "");
+}
+
+template <class Entry, class Key>
+void sortAndThin(std::vector<Entry>& entries, Key key) {
+    std::ranges::stable_sort(entries, {}, &Entry::line);
+    std::set<decltype(key(entries.front()))> seen;
+    std::erase_if(entries, [&](const Entry& entry) { return !seen.insert(key(entry)).second; });
+}
+
+}  // namespace
+
+Findings::Findings(std::string_view source, const ScanOptions& options, const Surroundings& surroundings)
+    : options(options),
+      surroundings(surroundings),
+      budget(source.size()),
+      source_(source),
+      files_(heap.make(ObjectKind::Scope)) {}
+
+bool Findings::step(int line) {
+    if (budget.spend() && depth <= kMaxWalkDepth) return true;
+    if (!std::exchange(passedLimit_, true)) {
+        cutShort(line, budget.isSpent() ? "The script's loops and calls build too much text to follow past this line."
+                                        : "Calls and blocks nest too deeply to follow here.");
+    }
+    return false;
+}
+
+void Findings::sql(SqlScanner& session, const Value& text, int line, const std::vector<std::string>& variables) {
+    if (!budget.spendOnBytes(bytesOf(text))) return;
+    for (const SqlText& spelling : textsOf(text, line)) scanOne(session, spelling, line, variables);
+}
+
+void Findings::scanOne(SqlScanner& session, const SqlText& text, int line, const std::vector<std::string>& variables) {
+    if (isAllHoles(text.text())) {
+        ++lineage.actions;
+        return unresolved(line);
+    }
+    const auto match = [&](std::string_view rest) -> std::optional<Replacement> {
+        // A template tag that a scheduler fills in later.
+        if (rest.starts_with("{{ ")) {
+            const auto end = rest.substr(0, kExcerptBytes).find("}}");
+            if (end != rest.npos) return Replacement{end + 2, Value()};
+        }
+        if (rest.front() != kFileStart) return std::nullopt;
+        const auto end = rest.substr(0, kLongestPath).find(kFileEnd);
+        if (end == rest.npos) return Replacement{1, Value()};
+        reference(rest.substr(1, end - 1), ReferenceKind::Runs, line, variables);
+        return Replacement{end + 1, Value(" ", line)};
+    };
+    const Value plain = rewrite(text, std::string{kFileStart, '{'}, budget, match);
+    if (!plain.asText()) return;
+    const std::size_t before = lineage.tables.size() + lineage.unresolved.size();
+    session.scan(*plain.asText());
+    budget.spend(kStepsPerFinding * (1 + std::max(before, lineage.tables.size() + lineage.unresolved.size()) - before));
+}
+
+void Findings::table(SqlScanner& session, const Value& name, Access access, int line) {
+    if (access != Access::Read) ++lineage.actions;
+    if (!budget.spendOnBytes(bytesOf(name))) return;
+    for (const SqlText& spelling : textsOf(name, line)) {
+        budget.spend(kStepsPerFinding);
+        if (!spelling.isKnown() || spelling.text().find(kFileStart) != std::string::npos) {
+            unresolved(line);
+        } else if (!spelling.text().empty()) {
+            session.addTable(textOnLine(spelling.text(), line), access);
+        }
+    }
+}
+
+void Findings::path(const Value& name, Access access, int line) {
+    if (!budget.spendOnBytes(bytesOf(name))) return;
+    SqlScanner session(options.dialect, options, lineage);
+    for (const SqlText& spelling : textsOf(name, line)) {
+        budget.spend(kStepsPerFinding);
+        if (!isAllHoles(spelling.text())) session.addPath(textOnLine(spelling.text(), line), access);
+    }
+}
+
+void Findings::reference(std::string_view target, ReferenceKind kind, int line, std::vector<std::string> arguments) {
+    for (const std::string& argument : arguments) budget.spendOnBytes(argument.size() + sizeof argument);
+    if (target.empty() || target.size() > kLongestPath || !budget.spend(kStepsPerFinding + target.size())) return;
+    // A folder that is worked out at run time is most often the script's own.
+    if (target.starts_with(std::string{kUnknownValue, '/'})) target.remove_prefix(2);
+    if (target.find(kUnknownValue) != target.npos || isAllHoles(baseName(target))) {
+        if (kind == ReferenceKind::Runs) unresolved(line);
+        return;
+    }
+    std::string spelling(target);
+    if (kind != ReferenceKind::Imports) spelling = std::filesystem::path(spelling).lexically_normal().string();
+    lineage.references.push_back({std::move(spelling), kind, line, conditional, std::move(arguments)});
+}
+
+std::string Findings::excerpt(int line) {
+    if (lineStarts_.empty()) {
+        lineStarts_.push_back(0);
+        for (auto at = source_.find('\n'); at != source_.npos; at = source_.find('\n', at + 1)) {
+            lineStarts_.push_back(at + 1);
+        }
+    }
+    const std::size_t index = std::clamp<std::size_t>(static_cast<std::size_t>(line), 1, lineStarts_.size()) - 1;
+    std::string_view text = source_.substr(lineStarts_[index], 2 * kExcerptBytes);
+    text = trimmed(text.substr(0, text.find('\n')));
+    std::size_t length = std::min(text.size(), kExcerptBytes);
+    while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;
+    return withoutSecrets(text.substr(0, length));
+}
+
+void Findings::unresolved(int line) {
+    budget.spend(kStepsPerFinding);
+    if (lineage.unresolved.empty() || lineage.unresolved.back().line != line) {
+        lineage.unresolved.push_back({line, excerpt(line)});
+    }
+}
+
+void Findings::warn(int line, std::string message) {
+    budget.spend(kStepsPerFinding);
+    lineage.warnings.push_back({line, std::move(message)});
+}
+
+void Findings::cutShort(int line, std::string message) {
+    warn(line, std::move(message));
+    unresolved(line);
+}
+
+Value Findings::environment(std::string_view name, int line) const {
+    const auto declared = options.vars.find(name);
+    if (declared != options.vars.end()) return Value(textOnLine(declared->second, line));
+    return isName(name) ? Value(placeholder(name, line)) : Value();
+}
+
+Value Findings::fileContent(const SqlText& path) {
+    if (const Value* written = findWrittenFile(path.text())) return *written;
+    return isSqlFile(path.text()) ? contentOf(path) : Value();
+}
+
+Value contentOf(const SqlText& path) {
+    return {kFileStart + path.text() + kFileEnd, path.lineAt(0)};
+}
+
+Lineage Findings::finish() {
+    if (budget.isSpent()) step(1);
+    const auto useKey = [](const Use& use) { return std::tuple(use.line, use.name, use.access, use.routine); };
+    sortAndThin(lineage.tables, useKey);
+    sortAndThin(lineage.paths, useKey);
+    sortAndThin(lineage.unresolved, [](const Unresolved& entry) { return entry.line; });
+    sortAndThin(lineage.calls, [](const Call& call) { return std::tuple(call.line, call.name, call.routine); });
+    sortAndThin(lineage.warnings, [](const Warning& warning) { return std::pair(warning.line, warning.message); });
+    sortAndThin(lineage.references, [](const FileReference& reference) {
+        return std::tuple(reference.line, reference.target, reference.kind, reference.arguments);
+    });
+    return std::move(lineage);
+}
+
+}  // namespace nightjar::lineage::script

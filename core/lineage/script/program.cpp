@@ -1,0 +1,278 @@
+#include "core/lineage/script/program.h"
+
+#include "core/lineage/script/words.h"
+#include "core/lineage/shell/shell_scanner.h"
+
+#include <algorithm>
+
+namespace nightjar::lineage::script {
+namespace {
+
+/// Calls that a script makes even if all it does is run other files.
+constexpr std::string_view kHousekeeping =
+    "connect cursor commit rollback close begin create_engine getConnection createStatement getLogger basicConfig "
+    "chdir exists isfile "
+    "now today time sleep strftime strptime isoformat timedelta date datetime ArgumentParser load_dotenv wait waitFor "
+    "communicate "
+    "check_returncode start inheritIO isinstance printStackTrace []";
+
+bool isEnvironment(std::string_view name) {
+    return isAmong(name, "environ env getenv");
+}
+
+}  // namespace
+
+Program::Program(Syntax syntax, Parse parse, Findings& findings)
+    : Evaluator(syntax, findings), parse_(parse), database_(*this) {}
+
+void Program::scan(std::string_view source, int firstLine) {
+    if (!findings.budget.spend(findings.depth > 0 ? source.size() : 1)) return;
+    Trouble trouble;
+    const Node& tree = trees_.emplace_back(parse_(source, firstLine, trouble));
+    if (trouble) findings.cutShort(trouble->line, trouble->message);
+    scope_ = runModule(tree, 0);
+    runUncalled(tree, programArguments(false, firstLine));
+}
+
+Value Program::programArguments(bool withOwnName, int line) {
+    if (findings.options.arguments.empty()) return {};
+    std::vector<Value> items;
+    if (withOwnName) items.emplace_back(findings.options.fileStem + ".py", line);
+    for (const std::string& argument : findings.options.arguments) items.emplace_back(textOnLine(argument, line));
+    return heap.list(std::move(items));
+}
+
+Object* Program::load(const std::string& module, int line) {
+    const auto [entry, isNew] = modules_.try_emplace(module);
+    if (!isNew) return entry->second;
+    if (pinnedLine_ == 0) {
+        // An import counts wherever it stands.
+        const Scoped always(findings.conditional, false);
+        findings.reference(module, ReferenceKind::Imports, line);
+    }
+    const auto source =
+        findings.surroundings.read ? findings.surroundings.read({module, ReferenceKind::Imports, line}) : std::nullopt;
+    if (!source || !findings.budget.spend(source->size())) return nullptr;
+    Trouble ignored;
+    return entry->second = runModule(trees_.emplace_back(parse_(withUnixLines(*source), 1, ignored)), line);
+}
+
+Value Program::outsidePath(std::string_view dottedName) {
+    Object* step = nullptr;
+    for (const SqlText& name : split({dottedName, 0}, ".")) step = heap.make(ObjectKind::External, name.text(), step);
+    return Value(step);
+}
+
+void Program::import(const Node& node) {
+    const int line = lineOf(node);
+    Object* module = load(node.name, line);
+    for (const Node& binding : node.children) {
+        const std::string name(binding.value.spelling());
+        if (name == "*") {
+            const Value* holder =
+                module && isJvm() ? module->field(node.name.substr(node.name.rfind('.') + 1)) : nullptr;
+            Object* source = holder ? holder->asObject() : module;
+            if (!source) continue;
+            (void)findMember(*source, name);
+            for (const auto& [key, cell] : source->fields) {
+                if (key != "__name__" && key != "<package>" && source != scope_) heap.assign(*scope_, key, cell.value);
+            }
+        } else if (name.empty() && contains(binding.name, ".")) {
+            // `import a.b.c` binds `a`.
+            const std::vector<SqlText> steps = split({binding.name, 0}, ".");
+            Value inner = module ? Value(module) : outsidePath(steps.front().text());
+            for (std::size_t index = steps.size() - 1; module && index > 0; --index) {
+                Object* package = heap.make(ObjectKind::Scope);
+                heap.assign(*package, steps[index].text(), inner);
+                inner = Value(package);
+            }
+            heap.assign(*scope_, steps.front().text(), inner);
+        } else if (name.empty()) {
+            heap.assign(*scope_, binding.name, module ? Value(module) : outsidePath(node.name));
+        } else if (const Value* found = module ? module->field(name) : nullptr) {
+            heap.assign(*scope_, binding.name, *found);
+        } else if (isJvm()) {
+            const Value* type = module ? module->field(node.name.substr(node.name.rfind('.') + 1)) : nullptr;
+            const bool endsWithName = node.name.ends_with('.' + name);
+            heap.assign(
+                *scope_, binding.name,
+                type ? member(*type, name, line) : outsidePath(endsWithName ? node.name : node.name + '.' + name));
+        } else {
+            Object* inner = load(node.name + (node.name.ends_with('.') ? "" : ".") + name, line);
+            heap.assign(*scope_, binding.name, inner ? Value(inner) : member(outsidePath(node.name), name, line));
+        }
+    }
+}
+
+Value Program::outsideName(std::string_view name, int line) {
+    if (name == "__file__") return {"./" + findings.options.fileStem + ".py", line};
+    if (name == "args" && syntax == Syntax::Scala && !findings.options.arguments.empty())
+        return programArguments(false, line);
+    // A class of the same package needs no import.
+    const bool mayBeClass =
+        isJvm() && name.size() > 1 && name.front() >= 'A' && name.front() <= 'Z' && !name.ends_with(')') &&
+        !isAmong(
+            name,
+            "String System Math Integer Long Object Class Thread StringBuilder Seq List Map Array Some Option App");
+    if (mayBeClass) {
+        const Value* package = findVariable("<package>");
+        const Object* module = load(std::string(package ? package->spelling() : "").append(name), line);
+        if (const Value* type = module ? module->field(name) : nullptr) return *type;
+    }
+    return Value(heap.make(ObjectKind::External, name));
+}
+
+std::optional<Value> Program::outsideMember(const Object& owner, std::string_view name, int line) {
+    if (owner.name != "sys") return std::nullopt;
+    if (name == "argv") return programArguments(true, line);
+    return name == "executable" ? std::optional(Value("python", line)) : std::nullopt;
+}
+
+std::optional<Value> Program::readSetting(const Invocation& call) {
+    const bool readsEnvironment = isEnvironment(call.name) ||
+                                  (isEnvironment(ownerOf(call)) && isAmong(call.name, "[] get getOrElse getOrDefault"));
+    const Value key = call.at(0, "key");
+    const Value* fallback = call.find(1, "default default_var fallback");
+    if (!key.asText()) return std::nullopt;
+    if (readsEnvironment) {
+        if (fallback && !fallback->isNone() && !findings.options.vars.contains(key.spelling()))
+            return Value::assumed(*fallback);
+        return findings.environment(key.spelling(), call.line);
+    }
+    // A setting with a default.
+    const bool isSetting = call.name == "getProperty" ||
+                           (isAmong(call.name, "get getOrElse getOrDefault") &&
+                            hasWordAmong(call.receiverName, "conf config cfg settings params props variable"));
+    const bool isSection = syntax == Syntax::Python && !call.keyword("fallback") &&
+                           !isAmong(call.receiverName, "conf Variable params settings");
+    if (call.keyword("fallback")) fallback = call.keyword("fallback");
+    return isSetting && !isSection && fallback && fallback->asText() ? std::optional(Value::assumed(*fallback))
+                                                                     : std::nullopt;
+}
+
+std::optional<Value> Program::parseArguments(const Invocation& call) {
+    if (call.name == "add_argument") {
+        const Value declaration = resultOf(call);
+        if (declaration.asObject()) declaredOptions_.push_back(declaration.asObject());
+        return declaration;
+    }
+    if (!isAmong(call.name, "parse_args parse_known_args")) return std::nullopt;
+    std::map<std::string, Value, std::less<>> named;
+    std::vector<Value> operands;
+    const std::vector<std::string>& given = findings.options.arguments;
+    for (std::size_t index = 0; index < given.size(); ++index) {
+        const std::string& word = given[index];
+        const std::size_t equals = word.find('=');
+        if (!word.starts_with('-')) {
+            operands.emplace_back(word, call.line);
+        } else if (equals != word.npos) {
+            named[word.substr(0, equals)] = Value(word.substr(equals + 1), call.line);
+        } else {
+            named[word] = index + 1 < given.size() && !given[index + 1].starts_with('-')
+                              ? Value(given[++index], call.line)
+                              : Value();
+        }
+    }
+    Object* result = heap.make(ObjectKind::Instance);
+    std::size_t nextOperand = 0;
+    for (const Object* option : declaredOptions_) {
+        const Value* fallback = option->field("default");
+        const Value* choices = option->field("choices");
+        Value value = choices                           ? Value::assumed(Value::anyOf(itemsOf(*choices)))
+                      : fallback && !fallback->isNone() ? Value::assumed(*fallback)
+                                                        : Value();
+        std::string name;
+        for (const Value& flag : option->items) {
+            const std::string_view spelling = flag.spelling();
+            if (name.size() <= 1) name = spelling.substr(std::min(spelling.find_first_not_of('-'), spelling.size()));
+            if (const auto found = named.find(spelling); found != named.end()) value = found->second;
+            if (!spelling.starts_with('-') && nextOperand < operands.size()) value = operands[nextOperand++];
+        }
+        std::ranges::replace(name, '-', '_');
+        if (option->field("action")) value = {};
+        if (option->field("nargs") && value.options().front().asText()) value = heap.list({value});
+        heap.assign(*result, option->field("dest") ? option->field("dest")->spelling() : name, value);
+    }
+    return call.name == "parse_args" ? Value(result) : heap.list({Value(result), Value()});
+}
+
+/// Thread pools and schedulers call a function with the arguments that stand beside it.
+std::optional<Value> Program::callBack(const Invocation& call) {
+    const Value function = call.at(0, "target python_callable func");
+    const bool isPartial = call.name == "partial";
+    if (!objectOf(function, ObjectKind::Function) || syntax != Syntax::Python || isPartial) return std::nullopt;
+    if (isAmong(call.name, "map imap imap_unordered starmap")) {
+        std::vector<Value> results;
+        for (const Value& item : itemsOf(call.at(1)))
+            results.push_back(
+                this->call(function, call.name == "starmap" ? itemsOf(item) : std::vector{item}, call.line));
+        return heap.list(std::move(results));
+    }
+    Invocation inner{.receiver = Value::none(), .line = call.line};
+    const Value* listed = call.keyword("args op_args");
+    const Object* keywords = objectOf(call.at(call.arguments.size(), "kwargs op_kwargs"), ObjectKind::Map);
+    if (isAmong(call.name, "submit to_thread") && !call.arguments.empty()) {
+        inner.arguments.assign(call.arguments.begin() + 1, call.arguments.end());
+        inner.keywords = call.keywords;
+    } else if (!listed && !keywords) {
+        return std::nullopt;
+    }
+    if (listed) inner.arguments = itemsOf(*listed);
+    if (keywords) {
+        for (const auto& [name, cell] : keywords->fields) inner.keywords.emplace_back(name, cell.value);
+    }
+    this->call(function, inner);
+    return resultOf(call);
+}
+
+bool Program::startProcess(const Invocation& call) {
+    const std::string_view owner = ownerOf(call);
+    const bool isStarter =
+        (isAmong(owner, "subprocess commands") &&
+         isAmong(call.name, "run call check_call check_output Popen getoutput getstatusoutput")) ||
+        (owner == "os" && isAmong(call.name, "system popen")) || (owner == "getRuntime" && call.name == "exec") ||
+        (isJvm() && isAmong(call.name, "ProcessBuilder Process")) || isAmong(call.name, "BashOperator exec_command");
+    const Value* command = isStarter ? call.find(0, "args bash_command") : nullptr;
+    if (!command) return false;
+    const Value* given = call.keyword("input stdin");
+    const Value input = !given ? Value::none() : valueOf(textsOf(*given, call.line));
+    const Value whole =
+        call.name == "ProcessBuilder" && call.arguments.size() > 1 ? heap.list(call.arguments) : *command;
+    for (const Value& option : whole.options()) {
+        if (option.asText()) {
+            if (findings.budget.spend(option.spelling().size()))
+                shell::scanCommandLine(*option.asText(), input, findings);
+            continue;
+        }
+        if (option.isReplacement()) continue;
+        std::vector<Texts> words;
+        std::size_t variants = 1;
+        for (const Value& item : itemsOf(option)) {
+            if (findings.budget.spendOnBytes(bytesOf(item)))
+                variants = std::max(variants, words.emplace_back(textsOf(item, call.line)).size());
+        }
+        for (std::size_t variant = 0; variant < variants; ++variant) {
+            Texts arguments;
+            for (const Texts& word : words) {
+                if (findings.budget.spendOnBytes(word[variant % word.size()].text().size()))
+                    arguments.push_back(word[variant % word.size()]);
+            }
+            shell::scanArguments(std::move(arguments), input, call.line, findings);
+        }
+    }
+    return true;
+}
+
+Value Program::callOutside(const Invocation& call) {
+    if (call.name == "split" && ownerOf(call) == "shlex") return call.at(0);
+    if (auto setting = readSetting(call)) return *setting;
+    if (auto arguments = parseArguments(call)) return *arguments;
+    if (auto result = callBuiltin(*this, call)) return *result;
+    if (auto result = callBack(call)) return *result;
+    if (call.name == "exit" && (call.receiver.isNone() || isAmong(ownerOf(call), "sys System"))) flow_ = Flow::Abort;
+    const bool isKnown = startProcess(call) || database_.note(call) || database_.noteUnknown(call);
+    if (!isKnown && !isAmong(call.name, kHousekeeping) && !soundsLikeMessenger(call.name)) ++findings.lineage.actions;
+    return resultOf(call);
+}
+
+}  // namespace nightjar::lineage::script

@@ -1,0 +1,39 @@
+#pragma once
+#include "core/lineage/script/database_calls.h"
+#include "core/lineage/script/tokens.h"
+
+#include <deque>
+
+namespace nightjar::lineage::script {
+
+/// A program in Python, Java or Scala, with its arguments, its environment, its imports and the processes it starts.
+class Program : public Evaluator {
+public:
+    using Parse = Node (*)(std::string_view source, int firstLine, Trouble& trouble);
+
+    Program(Syntax syntax, Parse parse, Findings& findings);
+    void scan(std::string_view source, int firstLine);
+
+private:
+    Value outsideName(std::string_view name, int line) override;
+    Value callOutside(const Invocation& call) override;
+    std::optional<Value> outsideMember(const Object& owner, std::string_view name, int line) override;
+    void import(const Node& node) override;
+
+    /// Notes the import, and runs the module if the project has it.
+    Object* load(const std::string& module, int line);
+    Value outsidePath(std::string_view dottedName);
+    Value programArguments(bool withOwnName, int line);
+    std::optional<Value> readSetting(const Invocation& call);
+    std::optional<Value> parseArguments(const Invocation& call);
+    std::optional<Value> callBack(const Invocation& call);
+    bool startProcess(const Invocation& call);
+
+    Parse parse_;
+    DatabaseCalls database_;
+    std::deque<Node> trees_;
+    std::map<std::string, Object*> modules_;
+    std::vector<Object*> declaredOptions_;  ///< The calls of argparse's `add_argument`.
+};
+
+}  // namespace nightjar::lineage::script

@@ -1,0 +1,340 @@
+#include "core/lineage/script/evaluator.h"
+
+#include <algorithm>
+
+namespace nightjar::lineage::script {
+namespace {
+
+bool isDefinition(const Node& node) {
+    return (node.kind == NodeKind::Function || node.kind == NodeKind::Class) && !node.name.empty();
+}
+
+/// `if __name__ == "__main__"`
+bool isMainGuard(const Node& condition) {
+    return condition.kind == NodeKind::Operation && condition.children.front().name == "__name__";
+}
+
+}  // namespace
+
+Evaluator::Evaluator(Syntax syntax, Findings& findings) : syntax(syntax), findings(findings), heap(findings.heap) {}
+
+Value Evaluator::evaluate(const Node& node) {
+    const int line = lineOf(node);
+    const Scoped deeper(findings.depth, findings.depth + 1);
+    if (!findings.step(line)) return {};
+    lastLine_ = line;
+    switch (node.kind) {
+        case NodeKind::Constant:
+            if (pinnedLine_ == 0 || !node.value.asText() || !findings.budget.spendOnBytes(bytesOf(node.value)))
+                return node.value;
+            return Value(textOnLine(node.value.spelling(), line));
+        case NodeKind::Name:
+            return lookUp(node.name, line);
+        case NodeKind::Chain:
+            return chain(node, node.children.size());
+        case NodeKind::Operation:
+            return operation(node);
+        case NodeKind::List:
+        case NodeKind::Map: {
+            std::vector<Value> items;
+            for (const Node& child : node.children) {
+                const bool isMerged = node.kind == NodeKind::Map && child.kind == NodeKind::Spread;
+                isMerged ? items.push_back(evaluate(child.children.front())) : addItems(child, items);
+            }
+            return node.kind == NodeKind::Map ? mapOf(items) : heap.list(std::move(items));
+        }
+        case NodeKind::Join: {
+            Value text("", line);
+            for (const Node& piece : node.children)
+                text = concatenate(std::move(text), evaluate(piece), lineOf(piece), findings.budget);
+            return text;
+        }
+        case NodeKind::Not: {
+            const auto truth = truthOf(evaluate(node.children.front()));
+            return truth ? Value::boolean(!*truth) : Value();
+        }
+        case NodeKind::Block:
+            return runBlock(node);
+        case NodeKind::Assign:
+        case NodeKind::Declare:
+            return assign(node);
+        case NodeKind::Global:
+            heap.assign(*scope_, "global " + node.name, Value());
+            break;
+        case NodeKind::If:
+            return runIf(node);
+        case NodeKind::For:
+            return runFor(node);
+        case NodeKind::While:
+            return runWhile(node);
+        case NodeKind::Try:
+            return runTry(node);
+        case NodeKind::Gather:
+            return gather(node);
+        case NodeKind::Yield: {
+            std::vector<Value> items;
+            addItems(node.children.front(), items);
+            if (gathered_) gathered_->insert(gathered_->end(), items.begin(), items.end());
+            break;
+        }
+        case NodeKind::Return: {
+            Value result = evaluate(node.children.front());
+            if (flow_ != Flow::Next) break;
+            if (returned_) returned_->push_back(std::move(result));
+            flow_ = Flow::Return;
+            break;
+        }
+        case NodeKind::Jump:
+            flow_ = node.name == "break" ? Flow::Break : node.name == "continue" ? Flow::Continue : Flow::Abort;
+            break;
+        case NodeKind::Function:
+        case NodeKind::Class:
+            return define(node);
+        case NodeKind::Import:
+            import(node);
+            break;
+        case NodeKind::Emit: {
+            const Value text = evaluate(node.children.front());
+            if (output_ && flow_ == Flow::Next)
+                appendTexts(*output_, textsOf(text, line), findings.budget, Pairing::InStep);
+            break;
+        }
+        case NodeKind::Capture:
+            return capture(node);
+        case NodeKind::Keyword:
+        case NodeKind::Spread:
+            return node.children.empty() ? Value() : evaluate(node.children.front());
+        default:
+            break;
+    }
+    return {};
+}
+
+Object* Evaluator::runModule(const Node& module, int pinnedLine) {
+    const Scoped scope(scope_, heap.make(ObjectKind::Scope));
+    const Scoped pinned(pinnedLine_, pinnedLine);
+    const Scoped flow(flow_, Flow::Next);
+    const Scoped noFunction(returned_, nullptr);
+    heap.assign(*scope_, "__name__", Value(pinnedLine > 0 ? "module" : "__main__", 1));
+    evaluate(module);
+    return scope_;
+}
+
+Value Evaluator::runBlock(const Node& node) {
+    // Outside Python a definition holds for its whole block.
+    const bool hoists = syntax != Syntax::Python;
+    for (const Node& child : node.children) {
+        if (hoists && isDefinition(child)) evaluate(child);
+    }
+    Value last;
+    for (const Node& child : node.children) {
+        if (flow_ != Flow::Next || findings.budget.isSpent()) break;
+        // Letting go first lets `+=` grow a text in place.
+        last = {};
+        if (!hoists || !isDefinition(child)) last = evaluate(child);
+    }
+    return last;
+}
+
+std::optional<bool> Evaluator::decide(const Node& condition) {
+    const Scoped deciding(inCondition_, true);
+    return truthOf(evaluate(condition));
+}
+
+Value Evaluator::runOneOf(const std::vector<const Node*>& arms, bool maySkip) {
+    if (arms.empty()) return Value::none();
+    if (arms.size() == 1 && !maySkip) return evaluate(*arms.front());
+    Branches branches(heap);
+    if (maySkip) branches.skip();
+    Flow mildest = maySkip ? Flow::Next : Flow::Abort;
+    std::vector<Value> results;
+    Texts outputs;
+    for (const Node* arm : arms) {
+        branches.run([&] {
+            Texts output(1);
+            const Scoped diverted(output_, output_ ? &output : nullptr);
+            Value result = evaluate(*arm);
+            if (flow_ == Flow::Next) results.push_back(std::move(result));
+            for (SqlText& text : output) {
+                if (!text.text().empty() && outputs.size() < kMaxOptions) outputs.push_back(std::move(text));
+            }
+            mildest = std::min(mildest, flow_);
+            return std::exchange(flow_, Flow::Next) != Flow::Abort;
+        });
+    }
+    branches.merge();
+    if (output_ && !outputs.empty()) appendTexts(*output_, outputs, findings.budget, Pairing::InStep);
+    flow_ = mildest;
+    return Value::anyOf(results);
+}
+
+Value Evaluator::runIf(const Node& node) {
+    std::vector<const Node*> arms;
+    bool maySkip = true;
+    for (std::size_t index = 0; index < node.children.size() && maySkip; index += 2) {
+        const bool isElse = index + 1 == node.children.size();
+        const std::optional<bool> truth = isElse ? true : decide(node.children[index]);
+        if (truth == false) continue;
+        maySkip = !truth;
+        arms.push_back(&node.children[isElse ? index : index + 1]);
+    }
+    const Scoped conditional(findings.conditional,
+                             findings.conditional || node.children.empty() || !isMainGuard(node.children.front()));
+    return runOneOf(arms, maySkip);
+}
+
+bool Evaluator::endsLoop() {
+    const Flow flow = flow_;
+    if (flow <= Flow::Break) flow_ = Flow::Next;
+    return flow >= Flow::Break || findings.budget.isSpent();
+}
+
+Value Evaluator::runFor(const Node& node) {
+    std::vector<Value> items = itemsOf(evaluate(node.children[1]));
+    if (items.size() > 1 && !findings.mayUnroll(items.size())) items = {Value::anyOf(items)};
+    const Scoped passes(findings.passes, findings.passes * std::max<std::size_t>(items.size(), 1));
+    const Scoped conditional(findings.conditional, true);
+    const Value* outer = syntax == Syntax::Jinja ? scope_->field("loop") : nullptr;
+    const Value outerLoop = outer ? *outer : Value();
+    for (std::size_t index = 0; index < items.size(); ++index) {
+        // A loop that turns out to be costly takes all of its remaining items at once.
+        if (findings.budget.isLow() && index + 1 < items.size()) {
+            items[index] = Value::anyOf({items.begin() + static_cast<std::ptrdiff_t>(index), items.end()});
+            items.resize(index + 1);
+        }
+        if (syntax == Syntax::Jinja) {
+            Object* loop = heap.make(ObjectKind::Map);
+            heap.assign(*loop, "first", Value::boolean(index == 0));
+            heap.assign(*loop, "last", Value::boolean(index + 1 == items.size()));
+            heap.assign(*loop, "index", Value::number(index + 1));
+            heap.assign(*loop, "index0", Value::number(index));
+            heap.assign(*scope_, "loop", Value(loop));
+        }
+        bind(node.children[0], items[index], true);
+        runOneOf({&node.children[2]}, items[index].isUnknown() || items[index].options().size() > 1);
+        if (endsLoop()) break;
+    }
+    if (outer) heap.assign(*scope_, "loop", outerLoop);
+    return {};
+}
+
+Value Evaluator::runWhile(const Node& node) {
+    const Node& condition = node.children.front();
+    const Scoped conditional(findings.conditional, true);
+    const Scoped passes(findings.passes, findings.passes);
+    const std::size_t outerPasses = findings.passes;
+    Value result;
+    for (std::size_t pass = 1;; ++pass) {
+        // Counters are taken at their word here; `decide` would doubt a constant bound.
+        std::optional<bool> goesOn = truthOf(evaluate(condition));
+        if (goesOn == false && pass > 1) break;
+        if (goesOn == false || findings.budget.isLow() || pass * outerPasses > kMaxPasses / 4) goesOn.reset();
+        findings.passes = pass * outerPasses;
+        result = runOneOf({&node.children.back()}, !goesOn);
+        if (endsLoop() || !goesOn || condition.kind == NodeKind::Constant) break;
+    }
+    return result;
+}
+
+Value Evaluator::runTry(const Node& node) {
+    Value result = evaluate(node.children[0]);
+    Flow flow = std::exchange(flow_, Flow::Next);
+    if (node.children.size() > 2) {
+        std::vector<const Node*> handlers;
+        for (const Node& handler : std::span(node.children).subspan(2)) handlers.push_back(&handler);
+        const Scoped conditional(findings.conditional, true);
+        runOneOf(handlers, true);
+        // A handler may go on where the body would have left.
+        flow = Flow::Next;
+    }
+    evaluate(node.children[1]);
+    flow_ = std::max(flow_, flow);
+    return result;
+}
+
+Value Evaluator::gather(const Node& node) {
+    std::vector<Value> items;
+    {
+        const Scoped gathering(gathered_, &items);
+        const Scoped noResult(returned_, nullptr);
+        const Scoped scope(scope_, heap.make(ObjectKind::Scope, {}, scope_));
+        evaluate(node.children.front());
+        flow_ = Flow::Next;
+    }
+    const Value result = node.mark == Mark::AsMap ? mapOf(items) : heap.list(std::move(items));
+    result.asObject()->isOpen = true;
+    return result;
+}
+
+Value Evaluator::capture(const Node& node) {
+    Texts output(1);
+    const Scoped diverted(output_, &output);
+    evaluate(node.children.front());
+    return valueOf(std::move(output));
+}
+
+Cell& Evaluator::cellOf(const std::string& name, bool declares) {
+    const bool constructs = scope_->self && scope_->node && scope_->node->name == kConstructor;
+    if (declares && constructs && scope_->node->mark == Mark::FillsInstance) return heap.cell(*scope_->self, name);
+    const bool isOuter = isJvm() ? !declares : syntax == Syntax::Python && scope_->fields.contains("global " + name);
+    for (Object* scope = isJvm() ? scope_ : scope_->parent; isOuter && scope; scope = scope->parent) {
+        if (scope->fields.contains(name) || (!isJvm() && !scope->parent)) return heap.cell(*scope, name);
+        if (isJvm() && scope->self && (constructs || scope->self->fields.contains(name)))
+            return heap.cell(*scope->self, name);
+    }
+    return heap.cell(*scope_, name);
+}
+
+void Evaluator::bind(const Node& target, Value value, bool declares) {
+    const int line = lineOf(target);
+    if (target.kind == NodeKind::Name) {
+        heap.assign(cellOf(target.name, declares), std::move(value));
+    } else if (target.kind == NodeKind::List) {
+        for (std::size_t position = 0; position < target.children.size(); ++position) {
+            const Node& part = target.children[position];
+            if (part.kind == NodeKind::Spread) {
+                bind(part.children.front(), slice(value, Value::number(position), Value::none()), declares);
+            } else {
+                bind(part, index(value, Value::number(position), line), declares);
+            }
+        }
+    } else if (target.kind == NodeKind::Chain) {
+        const Node& last = target.children.back();
+        const Value owners = chain(target, target.children.size() - 1);
+        const Value key = last.kind == NodeKind::Member ? Value(last.name, line)
+                          : last.children.empty()       ? Value()
+                                                        : evaluate(last.children.front());
+        for (const Value& option : owners.options()) {
+            Object* owner = option.asObject();
+            if (!owner) continue;
+            if (owner->kind == ObjectKind::Map) {
+                heap.put(*owner, key, value);
+            } else if (owner->kind == ObjectKind::List) {
+                owner->items.push_back(value);
+                owner->isOpen = true;
+            } else if (last.kind == NodeKind::Member) {
+                heap.assign(*owner, last.name, value);
+            }
+        }
+    }
+}
+
+Value Evaluator::assign(const Node& node) {
+    const Node& target = node.children.front();
+    const int line = lineOf(node);
+    Value value = evaluate(node.children.back());
+    if (node.kind == NodeKind::Assign && !node.name.empty()) {
+        if (node.name == "+" && target.kind == NodeKind::Name && cellOf(target.name, false).value.asText()) {
+            heap.append(cellOf(target.name, false), value, line);
+            return {};
+        }
+        value = operate(node.name, evaluate(target), value, line);
+    } else if (!node.name.empty() && (value.isUnknown() || objectOf(value, ObjectKind::External))) {
+        // The declared type tells a Statement's `execute` from an Executor's.
+        value = Value(heap.make(ObjectKind::External, node.name, value.asObject()));
+    }
+    bind(target, value, node.kind == NodeKind::Declare);
+    return value;
+}
+
+}  // namespace nightjar::lineage::script

@@ -1,0 +1,56 @@
+#pragma once
+#include "core/lineage/script/budget.h"
+#include "core/lineage/script/value.h"
+
+#include <functional>
+
+namespace nightjar::lineage::script {
+
+/// These enclose the path of an SQL file and stand for its content, which so survives formatting and concatenation.
+inline constexpr char kFileStart = '\x02';
+inline constexpr char kFileEnd = '\x03';
+
+/// The spellings that one text may have. Never empty.
+using Texts = std::vector<SqlText>;
+
+/// What is not text shows as `kUnknownValue` at `line`.
+[[nodiscard]] Texts textsOf(const Value& value, int line);
+[[nodiscard]] Value valueOf(Texts texts);
+/// Roughly what it costs to copy the value's text.
+[[nodiscard]] std::size_t bytesOf(const Value& value);
+/// Whether it has no hole: no unknown value, file content or `${name}`.
+[[nodiscard]] bool isLiteral(std::string_view text);
+/// `${name}`, which stands for a variable that nobody has declared.
+[[nodiscard]] SqlText placeholder(std::string_view name, int line);
+/// A text that lies on one line of the source, however many it has itself.
+[[nodiscard]] SqlText textOnLine(std::string_view text, int line);
+
+enum class Pairing {
+    Every,   ///< Each head with each tail, as far as `kMaxOptions` allows; past that, in step.
+    InStep,  ///< The first with the first, and so on: each appears at least once.
+};
+void appendTexts(Texts& heads, const Texts& tails, Budget& budget, Pairing pairing = Pairing::Every);
+[[nodiscard]] Value concatenate(Value head, const Value& tail, int line, Budget& budget);
+
+[[nodiscard]] SqlText stripped(const SqlText& text);
+/// An empty separator splits at runs of white space.
+[[nodiscard]] std::vector<SqlText> split(const SqlText& text, std::string_view separator);
+
+struct Replacement {
+    std::size_t length;
+    Value value;
+};
+/// Offers `match` the rest of the text at each of the `starts` characters, and pastes in what it returns.
+[[nodiscard]] Value rewrite(const SqlText& text, std::string_view starts, Budget& budget,
+                            const std::function<std::optional<Replacement>(std::string_view rest)>& match);
+[[nodiscard]] Value replaceAll(const SqlText& text, std::string_view old, const Value& fresh, Budget& budget);
+
+/// Replaces each name between `open` and `close`, such as `${db}`, that `lookUp` has a value for. With an empty `close`
+/// the name ends by itself.
+[[nodiscard]] Value fillIn(const Value& text, std::string_view open, std::string_view close, Budget& budget,
+                           const std::function<std::optional<Value>(std::string_view name)>& lookUp);
+
+/// Applies `change` to each text that the value may be. Anything else becomes unknown.
+[[nodiscard]] Value mapTexts(const Value& value, const std::function<Value(const SqlText&)>& change);
+
+}  // namespace nightjar::lineage::script

@@ -1,0 +1,205 @@
+#include "core/lineage/script/texts.h"
+#include "core/lineage/script/words.h"
+#include "core/lineage/shell/launch.h"
+
+#include <algorithm>
+#include <array>
+
+namespace nightjar::lineage::shell {
+namespace {
+
+using script::isAmong;
+
+struct Client {
+    std::string_view names;
+    Dialect dialect;
+    Options::Style style;
+    std::string_view sqlOptions;
+    std::string_view fileOptions;
+    std::string_view variableOptions;  ///< Those whose value is `name=value`.
+    std::string_view otherOptions;     ///< Further ones that take a value.
+};
+
+constexpr auto kClustered = Options::Style::Clustered;
+constexpr auto kWhole = Options::Style::Whole;
+constexpr auto kClients = std::to_array<Client>({
+    {"psql gsql ksql", Dialect::Postgres, kClustered, "c command", "f file", "v set variable", "d h p U o F P R T L"},
+    {"rsql", Dialect::Redshift, kClustered, "c command", "f file", "v set variable", "D d h p U o F P"},
+    {"vsql", Dialect::Generic, kClustered, "c command", "f file", "v set variable", "d h p U w o F P"},
+    {"mysql mariadb mysqlsh", Dialect::MySql, kClustered, "e execute init-command", "file", "", "u h P D S"},
+    {"hive", Dialect::Hive, kWhole, "e", "f i", "hivevar hiveconf d define", "database"},
+    {"beeline", Dialect::Hive, kWhole, "e", "f i", "hivevar hiveconf", "u n p d w"},
+    {"spark-sql spark3-sql", Dialect::Spark, kWhole, "e", "f i", "hivevar hiveconf d define conf", "database name"},
+    {"impala-shell", Dialect::Hive, kClustered, "q query", "f query_file", "var", "i d o u s Q"},
+    {"trino presto trino-cli presto-cli", Dialect::Trino, kWhole, "execute e", "f file", "", "server catalog schema"},
+    {"sqlplus sqlplus64 sqlcl", Dialect::Oracle, kWhole, "", "", "", "M R"},
+    {"sqlcmd osql", Dialect::TSql, kClustered, "Q q query", "i input-file", "v", "S d U P o s h w t l H"},
+    {"snowsql", Dialect::Snowflake, kClustered, "q query", "f filename", "D variable", "a u d s r w h p c o option"},
+    {"snow", Dialect::Snowflake, kClustered, "q query", "f filename", "D variable", "c"},
+    {"clickhouse-client clickhouse", Dialect::ClickHouse, kClustered, "q query", "queries-file", "", "h u d f"},
+    {"sqlite3 sqlite", Dialect::Sqlite, kWhole, "cmd", "init", "", "separator nullvalue newline vfs"},
+    {"duckdb", Dialect::DuckDb, kWhole, "c s cmd", "f init", "", "separator nullvalue newline"},
+    {"bteq", Dialect::Generic, kWhole, "", "", "", ""},
+});
+
+/// A client also serves its dialect's near relatives.
+Dialect dialectOf(const Client& client, Dialect project) {
+    const bool related = (client.dialect == Dialect::Postgres && project == Dialect::Redshift) ||
+                         (client.dialect == Dialect::Hive && project == Dialect::Spark);
+    return related ? project : client.dialect;
+}
+
+class ClientRun {
+public:
+    ClientRun(const Client& client, const Launch& launch)
+        : client_(client),
+          launch_(launch),
+          options_(launch.arguments,
+                   std::string(client.sqlOptions) + ' ' + std::string(client.fileOptions) + ' ' +
+                       std::string(client.variableOptions) + ' ' + std::string(client.otherOptions),
+                   client.style),
+          session_(dialectOf(client, launch.findings.options.dialect), launch.findings.options,
+                   launch.findings.lineage) {}
+
+    void run() {
+        collectVariables();
+        bool readsInput = true;
+        for (const auto& [name, value] : options_.given) {
+            const bool isFile = isAmong(name, client_.fileOptions);
+            if (!isFile && !isAmong(name, client_.sqlOptions)) continue;
+            const bool isPrelude =
+                isAmong(name, "init cmd init-command") || (name == "i" && client_.dialect != Dialect::TSql);
+            readsInput = readsInput && isPrelude;
+            runsScript_ = runsScript_ || isFile;
+            send(isFile ? launch_.sqlFile(value) : Value(value));
+        }
+        if (!sendOperands() && readsInput && !launch_.input.isNone()) {
+            runsScript_ = true;
+            send(launch_.input);
+        }
+        warnIfErrorsPass();
+    }
+
+private:
+    void collectVariables() {
+        const auto define = [&](const SqlText& setting) {
+            const std::size_t equals = setting.text().find('=');
+            if (equals == std::string::npos) return;
+            variables_.insert_or_assign(setting.text().substr(0, equals), setting.slice(equals + 1));
+            settings_.push_back(setting.text());
+        };
+        for (const auto& [name, value] : options_.given) {
+            if (isAmong(name, client_.variableOptions)) define(value);
+        }
+        // sqlcmd takes any number of settings after one -v.
+        if (client_.dialect == Dialect::TSql) std::ranges::for_each(options_.operands, define);
+    }
+
+    /// Returns whether the operands held the SQL.
+    bool sendOperands() {
+        const Arguments operands = options_.operands;
+        if (client_.dialect == Dialect::Oracle) {
+            const auto file =
+                std::ranges::find_if(operands, [](const SqlText& word) { return word.text().starts_with('@'); });
+            if (file == operands.end()) return false;
+            SqlText path = file->slice(1);
+            if (!script::contains(script::baseName(path.text()), ".") &&
+                !launch_.findings.findWrittenFile(path.text())) {
+                path.append(".sql", launch_.line);
+            }
+            settings_ = spellings({file + 1, operands.end()});
+            send(launch_.sqlFile(path));
+            return true;
+        }
+        if ((client_.dialect != Dialect::Sqlite && client_.dialect != Dialect::DuckDb) || operands.size() < 2)
+            return false;
+        for (const SqlText& statement : operands.subspan(1)) send(Value(statement));
+        return true;
+    }
+
+    [[nodiscard]] Value withVariables(Value text) const {
+        const auto fill = [&](std::string_view open, std::string_view close) {
+            text = script::fillIn(text, open, close, launch_.findings.budget, [&](std::string_view name) {
+                const auto found = variables_.find(name);
+                return found == variables_.end() ? std::nullopt : std::optional(Value(found->second));
+            });
+        };
+        if (variables_.empty()) return text;
+        if (client_.variableOptions.starts_with("v set")) {
+            fill(":\"", "\"");
+            fill(":", "");
+        } else if (client_.dialect == Dialect::TSql) {
+            fill("$(", ")");
+        } else if (client_.dialect == Dialect::Snowflake) {
+            fill("&{", "}");
+            fill("<%", "%>");
+            fill("&", "");
+        } else {
+            for (const std::string_view open : {"${hivevar:", "${hiveconf:", "${var:", "${VAR:", "${"}) fill(open, "}");
+        }
+        return text;
+    }
+
+    void send(const Value& text) {
+        for (const SqlText& spelling : script::textsOf(text, launch_.line)) {
+            const std::string lower = script::lowered(spelling.text());
+            setsOwnRule_ = setsOwnRule_ || script::contains(lower, "on_error_stop") ||
+                           script::contains(lower, "sqlerror") || script::contains(lower, ":on error") ||
+                           script::contains(lower, "exit_on_error");
+        }
+        launch_.findings.sql(session_, withVariables(text), launch_.line, settings_);
+        sentAny_ = true;
+    }
+
+    /// Some clients go on after a failed statement and end with status 0, unless they are told otherwise.
+    void warnIfErrorsPass() const {
+        if (!sentAny_ || setsOwnRule_) return;
+        const std::string arguments = script::lowered(joined(launch_.arguments).text());
+        std::string_view remedy;
+        if (launch_.program == "psql" && runsScript_ && !script::contains(arguments, "on_error_stop")) {
+            remedy = "add `-v ON_ERROR_STOP=1`";
+        } else if (client_.dialect == Dialect::Oracle && runsScript_) {
+            remedy = "begin with `WHENEVER SQLERROR EXIT FAILURE`";
+        } else if (client_.dialect == Dialect::TSql && !options_.has("b exit-on-error")) {
+            remedy = "add `-b`";
+        } else if (launch_.program == "snowsql" && !script::contains(arguments, "exit_on_error")) {
+            remedy = "add `-o exit_on_error=true`";
+        }
+        if (remedy.empty()) return;
+        launch_.findings.warn(launch_.line, launch_.program + " ends with status 0 after a failed statement: " +
+                                                std::string(remedy) + ".");
+    }
+
+    const Client& client_;
+    const Launch& launch_;
+    Options options_;
+    SqlScanner session_;
+    std::map<std::string, SqlText, std::less<>> variables_;
+    std::vector<std::string> settings_;
+    bool runsScript_ = false;
+    bool setsOwnRule_ = false;
+    bool sentAny_ = false;
+};
+
+}  // namespace
+
+bool runClient(const Launch& launch) {
+    const auto client =
+        std::ranges::find_if(kClients, [&](const Client& one) { return isAmong(launch.program, one.names); });
+    if (client == kClients.end()) return false;
+    ClientRun(*client, launch).run();
+    return true;
+}
+
+std::string_view clientNamedBy(std::string_view name) {
+    if (script::hasWordAmong(name, "spark") && script::hasWordAmong(name, "sql")) return "spark-sql";
+    if (script::hasWordAmong(name, "spark") && script::hasWordAmong(name, "submit")) return "spark-submit";
+    if (script::hasWordAmong(name, "impala")) return "impala-shell";
+    for (const std::string_view client : {"psql", "mysql", "beeline", "sqoop", "hive", "sqlplus", "sqlcmd", "snowsql",
+                                          "clickhouse", "sqlite", "duckdb", "trino", "presto", "bq", "python"}) {
+        if (script::hasWordAmong(name, client)) return client;
+    }
+    return {};
+}
+
+}  // namespace nightjar::lineage::shell

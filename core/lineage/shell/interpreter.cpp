@@ -1,0 +1,392 @@
+#include "core/lineage/shell/interpreter.h"
+
+#include "core/lineage/script/words.h"
+#include "core/lineage/shell/parser.h"
+#include "core/lineage/shell/shell_scanner.h"
+
+#include <algorithm>
+
+namespace nightjar::lineage::shell {
+namespace {
+
+using script::ObjectKind;
+using script::Scoped;
+
+constexpr std::string_view kLostInPipe = "a pipe ends with its last command's status; add `set -o pipefail`";
+constexpr std::string_view kLostInBackground = "it runs in the background; keep `$!` and `wait` for it";
+constexpr std::string_view kLostInArgument = "it runs inside another command's argument; assign its output first";
+constexpr std::string_view kLostToMessage = "what follows `||` only prints; end it with `exit 1`";
+constexpr std::string_view kLostInList = "`set -e` does not act on the left of `&&`; add `|| exit 1`";
+
+std::string_view programOf(const Command& command) {
+    const bool isPlain = command.kind == CommandKind::Simple && !command.words.empty() && !command.words[0].empty();
+    return isPlain ? command.words[0][0].text.text() : std::string_view();
+}
+
+Plumbing withStatusUsed(Plumbing plumbing) {
+    plumbing.statusIsUsed = true;
+    plumbing.statusLoss = {};
+    return plumbing;
+}
+
+/// Whether a loop's condition is one `read`, which takes a line of its input at each pass.
+bool readsLines(const Command& condition) {
+    if (condition.children.size() != 1) return false;
+    const Command& first = condition.children.front();
+    return programOf(first.kind == CommandKind::AndOr ? first.children.front() : first) == "read";
+}
+
+void collectPrograms(const Command& command, std::set<std::string_view>& programs) {
+    programs.insert(programOf(command));
+    for (const Command& child : command.children) collectPrograms(child, programs);
+}
+
+}  // namespace
+
+void scanScript(const SqlText& source, script::Findings& findings) {
+    Interpreter(findings).runScript(source);
+}
+
+void scanCommandLine(const SqlText& commandLine, const Value& input, script::Findings& findings) {
+    Interpreter(findings).runText(commandLine, {.input = input});
+}
+
+void scanArguments(std::vector<SqlText> arguments, const Value& input, int line, script::Findings& findings) {
+    Interpreter(findings).runFields(arguments, {.input = input}, line);
+}
+
+Interpreter::Interpreter(script::Findings& findings)
+    : findings_(findings), heap_(findings.heap), globals_(heap_.make(ObjectKind::Scope)), scope_(globals_) {
+    Fields arguments;
+    for (const std::string& argument : findings.options.arguments) arguments.push_back(script::textOnLine(argument, 1));
+    heap_.assign(*globals_, "@", arguments.empty() ? Value() : argumentList(arguments));
+}
+
+void Interpreter::runScript(const SqlText& source) {
+    if (source.text().starts_with("#!")) {
+        const Fields words = script::split(source.slice(0, source.text().find('\n')), {});
+        for (const SqlText& word : words) {
+            stopsOnError_ = stopsOnError_ || (word.text().starts_with('-') && script::contains(word.text(), "e"));
+        }
+    }
+    runText(source, {});
+    // Those that other functions call come last, since by then most have been walked with their real arguments.
+    std::set<std::string_view> called;
+    for (const auto& [name, function] : functions_) collectPrograms(*function.definition, called);
+    for (const bool takesCalled : {false, true}) {
+        for (auto& [name, function] : functions_) {
+            if (function.wasCalled || function.isForeign || (called.contains(name) && !takesCalled)) continue;
+            call(function, Value(), {}, function.definition->line);
+        }
+    }
+}
+
+Flow Interpreter::runText(const SqlText& source, const Plumbing& plumbing) {
+    // Parsed text stays in memory, since it may define functions.
+    if (!scripts_.empty() && !findings_.budget.spend(source.text().size() * 4)) return Flow::Next;
+    return run(scripts_.emplace_back(Parser(source, findings_).script()), plumbing);
+}
+
+Flow Interpreter::run(const Command& command, const Plumbing& plumbing) {
+    const Scoped deeper(findings_.depth, findings_.depth + 1);
+    if (!findings_.step(lineOf(command.line))) return Flow::Next;
+    const Flow flow = runUnredirected(command, command.redirects.empty() ? plumbing : redirected(command, plumbing));
+    if (command.negated && succeeded_) succeeded_ = !*succeeded_;
+    return flow;
+}
+
+Plumbing Interpreter::redirected(const Command& command, Plumbing plumbing) {
+    const int line = lineOf(command.line);
+    const Scoped inner(substitutionPlumbing_, {.statusLoss = kLostInArgument});
+    for (const Redirect& redirect : command.redirects) {
+        const Value target = expand(*redirect.target);
+        if (redirect.kind == RedirectKind::InputText) {
+            plumbing.input = target;
+        } else if (redirect.kind == RedirectKind::InputFile) {
+            plumbing.input = script::mapTexts(target, [&](const SqlText& path) {
+                const Launch here{.line = line, .folder = folder_, .findings = findings_};
+                return path.text() == "/dev/null" ? Value::none() : findings_.fileContent(here.resolve(path));
+            });
+        } else if (script::isAmong(target.spelling(), "2 /dev/null /dev/stderr") || target.spelling().empty()) {
+            plumbing.output = nullptr;
+        } else if (target.spelling() != "1") {
+            plumbing.output = &findings_.writtenFile(target.spelling());
+            if (redirect.kind == RedirectKind::Output || !plumbing.output->isAssigned) {
+                heap_.assign(*plumbing.output, Value("", line));
+            }
+        }
+    }
+    return plumbing;
+}
+
+Flow Interpreter::runUnredirected(const Command& command, const Plumbing& plumbing) {
+    succeeded_.reset();
+    tested_ = false;
+    switch (command.kind) {
+        case CommandKind::Simple:
+            return runSimple(command, plumbing);
+        case CommandKind::Sequence:
+            return runSequence(command, plumbing);
+        case CommandKind::Subshell:
+            return runSubshell(command.children.front(), plumbing);
+        case CommandKind::Pipeline:
+            return runPipeline(command, plumbing);
+        case CommandKind::AndOr:
+            return runAndOr(command, plumbing);
+        case CommandKind::If:
+            return runIf(command, plumbing);
+        case CommandKind::While:
+            return runWhile(command, plumbing);
+        case CommandKind::For:
+            return runFor(command, plumbing);
+        case CommandKind::Case:
+            return runCase(command, plumbing);
+        case CommandKind::Function:
+            Function& function = functions_[command.name];
+            function.definition = &command;
+            function.isForeign = pinnedLine_ > 0;
+    }
+    return Flow::Next;
+}
+
+Flow Interpreter::runSequence(const Command& command, const Plumbing& plumbing) {
+    for (std::size_t index = 0; index < command.children.size(); ++index) {
+        const Command& child = command.children[index];
+        const Command* next = index + 1 < command.children.size() ? &command.children[index + 1] : nullptr;
+        Plumbing own = plumbing;
+        if (next) {
+            const bool passesOn = next->words.size() == 1 && script::isAmong(programOf(*next), "exit return");
+            own.statusIsUsed = next->readsStatus || next->readsPipeStatus || passesOn;
+            if (own.statusIsUsed) own.statusLoss = {};
+        }
+        if (child.inBackground && !(next && next->readsStatus)) own.statusLoss = kLostInBackground;
+        const bool checksPipe = next && next->readsPipeStatus && !failsPipes_;
+        if (checksPipe) failsPipes_ = true;
+        const Flow flow = child.inBackground ? runSubshell(child, own) : run(child, own);
+        if (checksPipe) failsPipes_ = false;
+        if (flow != Flow::Next) return flow;
+    }
+    return Flow::Next;
+}
+
+Flow Interpreter::runSubshell(const Command& command, const Plumbing& plumbing) {
+    const Scoped folder(folder_, folder_);
+    const Scoped stops(stopsOnError_, stopsOnError_);
+    run(command, plumbing);
+    return Flow::Next;
+}
+
+Value Interpreter::capture(const Command& command, Plumbing plumbing) {
+    plumbing.output = &heap_.make(ObjectKind::Builder)->content;
+    heap_.assign(*plumbing.output, Value("", lineOf(command.line)));
+    runSubshell(command, plumbing);
+    return plumbing.output->value;
+}
+
+void Interpreter::print(const Plumbing& plumbing, const Value& text, int line) {
+    if (plumbing.output) heap_.append(*plumbing.output, text, line);
+}
+
+Flow Interpreter::runPipeline(const Command& command, const Plumbing& plumbing) {
+    Plumbing stage = plumbing;
+    if (!failsPipes_) stage.statusLoss = kLostInPipe;
+    for (const Command& child : std::span(command.children).first(command.children.size() - 1)) {
+        stage.input = capture(child, stage);
+    }
+    stage.statusLoss = plumbing.statusLoss;
+    return runSubshell(command.children.back(), stage);
+}
+
+Flow Interpreter::runOneOf(const std::vector<std::function<Flow()>>& arms, bool maySkip) {
+    if (arms.empty()) return Flow::Next;
+    if (arms.size() == 1 && !maySkip) return arms.front()();
+    script::Branches branches(heap_);
+    Flow mildest = maySkip ? Flow::Next : Flow::Abort;
+    if (maySkip) branches.skip();
+    for (const auto& arm : arms) {
+        branches.run([&] {
+            const Flow flow = arm();
+            mildest = std::min(mildest, flow);
+            return flow != Flow::Abort;
+        });
+    }
+    branches.merge();
+    succeeded_.reset();
+    return mildest;
+}
+
+Flow Interpreter::runAndOr(const Command& command, const Plumbing& plumbing) {
+    const auto& steps = command.children;
+    const auto lastOr = std::ranges::find(steps.rbegin(), steps.rend(), true, &Command::afterOr);
+    const Scoped conditional(findings_.conditional, findings_.conditional);
+    for (const Command& step : steps) {
+        Plumbing own = plumbing;
+        if (lastOr != steps.rend() && &step < &*lastOr) {
+            own = withStatusUsed(own);
+            if (script::isAmong(programOf(steps.back()), "echo printf")) own.statusLoss = kLostToMessage;
+        } else if (&step != &steps.back() && !own.statusIsUsed && stopsOnError_) {
+            own.statusLoss = kLostInList;
+        }
+        const std::optional<bool> before = &step == &steps.front() ? true : succeeded_;
+        if (before == step.afterOr) continue;
+        // `a && b` goes on as a matter of course, unless `a` asks a question.
+        const bool isChoice = &step != &steps.front() && (step.afterOr || tested_);
+        findings_.conditional = findings_.conditional || isChoice;
+        const bool isCertain =
+            before.has_value() || (!isChoice && !script::isAmong(programOf(step), "exit return continue break"));
+        const bool wasTest = tested_;
+        const Flow flow = runOneOf({[&] { return run(step, own); }}, !isCertain);
+        if (!before) succeeded_.reset();
+        tested_ = tested_ || (wasTest && !before);
+        if (flow != Flow::Next && before) return flow;
+    }
+    return Flow::Next;
+}
+
+Flow Interpreter::runIf(const Command& command, const Plumbing& plumbing) {
+    std::vector<std::function<Flow()>> arms;
+    bool maySkip = true;
+    const Scoped conditional(findings_.conditional, findings_.conditional);
+    for (std::size_t index = 0; index < command.children.size() && maySkip; index += 2) {
+        const bool isElse = index + 1 == command.children.size();
+        if (!isElse) run(command.children[index], withStatusUsed(plumbing));
+        findings_.conditional = true;
+        if (!isElse && succeeded_ == false) continue;
+        maySkip = !isElse && !succeeded_;
+        arms.emplace_back([&, body = &command.children[isElse ? index : index + 1]] { return run(*body, plumbing); });
+    }
+    succeeded_.reset();
+    return runOneOf(arms, maySkip);
+}
+
+Flow Interpreter::runCase(const Command& command, const Plumbing& plumbing) {
+    const Word& word = command.words.front();
+    const Value subject = expand(word);
+    const bool isKnown = subject.asText() && script::isLiteral(subject.spelling());
+    const bool isVariable = word.size() == 1 && word[0].kind == PartKind::Parameter && word[0].operation.empty() &&
+                            script::isName(word[0].name);
+    std::vector<std::function<Flow()>> arms;
+    bool maySkip = true;
+    for (const Command& arm : command.children) {
+        bool mayMatch = !isKnown;
+        std::vector<Value> names;
+        for (const Word& patternWord : arm.words) {
+            const Value pattern = expand(patternWord);
+            const bool isPlain = pattern.asText() && script::isLiteral(pattern.spelling());
+            findings_.budget.spendOnBytes(pattern.spelling().size() * subject.spelling().size());
+            if (findings_.budget.isSpent()) return Flow::Next;
+            if (pattern.spelling() == "*" ||
+                (isKnown && isPlain && matchesPattern(subject.spelling(), pattern.spelling()))) {
+                maySkip = false;
+            }
+            mayMatch = mayMatch || !maySkip || !isPlain;
+            if (isPlain && pattern.spelling().find_first_of("*?[") == std::string_view::npos) names.push_back(pattern);
+        }
+        // Within `orders|users)` the variable is one of the two.
+        const bool narrows = !isKnown && isVariable && names.size() == arm.words.size();
+        if (mayMatch) {
+            arms.emplace_back([&, narrows, names, body = &arm] {
+                if (narrows) heap_.assign(cellOf(word[0].name), Value::anyOf(names));
+                return run(*body, plumbing);
+            });
+        }
+        if (!maySkip) break;
+    }
+    const Scoped conditional(findings_.conditional, true);
+    return runOneOf(arms, maySkip);
+}
+
+Flow Interpreter::runFor(const Command& command, const Plumbing& plumbing) {
+    std::vector<Value> items = expandList(command.words);
+    if (items.size() > 1 && !findings_.mayUnroll(items.size())) items = {Value::anyOf(items)};
+    const Scoped passes(findings_.passes, findings_.passes * std::max<std::size_t>(items.size(), 1));
+    const Scoped conditional(findings_.conditional, true);
+    Plumbing body = plumbing;
+    body.statusIsUsed = false;
+    for (const Value& item : items) {
+        const bool isCertain = item.asText() && script::isLiteral(item.spelling());
+        heap_.assign(cellOf(command.name), item);
+        const Flow flow = runOneOf({[&] { return run(command.children.front(), body); }}, !isCertain);
+        if (flow == Flow::Break) break;
+        if (flow > Flow::Break) return flow;
+    }
+    return Flow::Next;
+}
+
+Flow Interpreter::runWhile(const Command& command, const Plumbing& plumbing) {
+    const Command& condition = command.children.front();
+    const Scoped conditional(findings_.conditional, true);
+    Plumbing test = withStatusUsed(plumbing);
+    Plumbing body = plumbing;
+    body.statusIsUsed = false;
+    Fields rows;
+    if (readsLines(condition)) {
+        body.input = Value::none();
+        if (plumbing.input.asText() && plumbing.input.asText()->isKnown())
+            rows = script::split(*plumbing.input.asText(), "\n");
+        std::erase_if(rows, [](const SqlText& row) { return script::trimmed(row.text()).empty(); });
+        if (!findings_.mayUnroll(rows.size())) rows.clear();
+        test.input = Value();
+    }
+    // A loop that never ends by its condition is walked once.
+    const bool isEndless =
+        !condition.children.empty() && script::isAmong(programOf(condition.children.back()), "true : false");
+    const std::size_t most = !rows.empty() ? rows.size() : isEndless ? 1 : script::kMaxOptions;
+    const Scoped passes(findings_.passes, findings_.passes * std::max<std::size_t>(rows.size(), 1));
+    for (std::size_t pass = 0; pass < most; ++pass) {
+        if (!rows.empty()) test.input = Value(rows[pass]);
+        run(condition, test);
+        const std::optional<bool> goesOn = rows.empty() ? succeeded_ : true;
+        if (goesOn == false) break;
+        const Flow flow = runOneOf({[&] { return run(command.children.back(), body); }}, !goesOn);
+        if (flow > Flow::Break) return flow;
+        if (flow == Flow::Break || !goesOn || findings_.budget.isLow()) break;
+    }
+    succeeded_.reset();
+    return Flow::Next;
+}
+
+Flow Interpreter::runSimple(const Command& command, const Plumbing& plumbing) {
+    const int line = lineOf(command.line);
+    const std::string_view program = programOf(command);
+    const Plumbing inArgument{.input = plumbing.input,
+                              .statusLoss = script::isAmong(program, "[ [[ test") ? "" : kLostInArgument};
+    const Scoped inner(substitutionPlumbing_, command.words.empty() ? plumbing : inArgument);
+    const int assumptions = assumptions_;
+    const std::vector<Fields> variants = expandFields(command.words);
+    const bool isAssumed = assumptions_ > assumptions;
+    if (script::isAmong(program, "local declare typeset") && scope_ != globals_) {
+        for (const Assignment& assignment : command.assignments) heap_.cell(*scope_, assignment.name);
+        for (const SqlText& name : variants.front()) heap_.assign(*scope_, name.text(), Value("", line));
+    }
+    for (const Assignment& assignment : command.assignments) assign(assignment);
+    // `$(< file)`
+    if (command.words.empty() && command.assignments.empty() && !command.redirects.empty() &&
+        !plumbing.input.isNone()) {
+        print(plumbing, plumbing.input, line);
+    }
+    std::vector<std::function<Flow()>> arms;
+    for (const Fields& fields : variants) {
+        arms.emplace_back([&, arguments = Arguments(fields)] { return runFields(arguments, plumbing, line); });
+    }
+    // A function that is handed a default must not settle its branches by it.
+    const Scoped doubts(doubtsArguments_, isAssumed);
+    const Flow flow = runOneOf(arms, false);
+    if (isAssumed || command.words.empty()) succeeded_.reset();
+    return flow;
+}
+
+Flow Interpreter::call(Function& function, const Value& arguments, const Plumbing& plumbing, int line) {
+    if (function.isRunning) return Flow::Next;
+    function.wasCalled = true;
+    const Scoped running(function.isRunning, true);
+    const Scoped conditional(findings_.conditional, true);
+    const Scoped pinned(pinnedLine_, function.isForeign ? line : 0);
+    const Scoped scope(scope_, heap_.make(ObjectKind::Scope, {}, scope_));
+    heap_.assign(*scope_, "@", arguments);
+    const Flow flow = run(function.definition->children.front(), plumbing);
+    succeeded_.reset();
+    return flow == Flow::Abort ? flow : Flow::Next;
+}
+
+}  // namespace nightjar::lineage::shell

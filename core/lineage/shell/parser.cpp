@@ -1,0 +1,393 @@
+#include "core/lineage/shell/parser.h"
+
+#include "core/lineage/script/words.h"
+
+#include <algorithm>
+
+namespace nightjar::lineage::shell {
+namespace {
+
+constexpr std::size_t kLongestLookAhead = 100;
+
+Word literalWord(std::string_view text, int line) {
+    return {Part{.line = line, .text = SqlText(text, line)}};
+}
+
+Word parameterWord(std::string name, int line) {
+    return {Part{.kind = PartKind::Parameter, .line = line, .quoted = true, .name = std::move(name)}};
+}
+
+bool declaresVariables(const Command& command) {
+    return !command.words.empty() && command.words.front().size() == 1 &&
+           script::isAmong(command.words.front().front().text.text(), "local export declare typeset readonly");
+}
+
+}  // namespace
+
+Parser::Parser(const SqlText& source, script::Findings& findings, int depth)
+    : source_(source), text_(source.text()), findings_(findings), depth_(depth) {}
+
+Command Parser::script() {
+    return sequence({});
+}
+
+bool Parser::take(std::string_view text) {
+    if (!rest().starts_with(text)) return false;
+    at_ += text.size();
+    return true;
+}
+
+std::string_view Parser::nextWord() const {
+    const std::string_view ahead = rest().substr(0, kLongestLookAhead);
+    return ahead.substr(0, ahead.find_first_of(kWordEnds));
+}
+
+bool Parser::takeWord(std::string_view word) {
+    return nextWord() == word && take(word);
+}
+
+void Parser::skipBlanks() {
+    while (take(" ") || take("\t") || take("\r") || take("\\\n")) {
+    }
+    if (peek() == '#') at_ = std::min(text_.find('\n', at_), text_.size());
+}
+
+void Parser::skipLines() {
+    for (skipBlanks(); take("\n"); skipBlanks()) readDocuments();
+}
+
+void Parser::close(bool found, std::string_view what, int openedAt) {
+    if (found || std::exchange(gaveUp_, true)) return;
+    findings_.cutShort(openedAt, "The script is cut short: what opens here lacks its " + std::string(what) + ".");
+}
+
+bool Parser::tooDeep() {
+    if (depth_ <= script::kMaxNesting) return false;
+    if (!std::exchange(gaveUp_, true))
+        findings_.cutShort(line(), "The script nests too deeply to read past this line.");
+    at_ = text_.size();
+    return true;
+}
+
+Command Parser::sequence(std::string_view closers) {
+    Command list{.kind = CommandKind::Sequence, .line = line()};
+    for (skipLines(); !atEnd(); skipLines()) {
+        const std::string_view next = peek() == ')'                                         ? ")"
+                                      : peek() == ';' && (peek(1) == ';' || peek(1) == '&') ? ";;"
+                                                                                            : nextWord();
+        if (script::isAmong(next, closers)) break;
+        const std::size_t start = at_;
+        const int statusReads = statusReads_;
+        const int pipeStatusReads = pipeStatusReads_;
+        Command item = andOr();
+        item.readsStatus = statusReads_ > statusReads;
+        item.readsPipeStatus = pipeStatusReads_ > pipeStatusReads;
+        if (at_ == start) {
+            ++at_;
+            continue;
+        }
+        skipBlanks();
+        item.inBackground = take("&");
+        if (peek() == ';' && peek(1) != ';' && peek(1) != '&') ++at_;
+        list.children.push_back(std::move(item));
+    }
+    return list;
+}
+
+Command Parser::block(std::string_view closer) {
+    const int opened = line();
+    Command body = sequence(closer);
+    close(take(closer), "`" + std::string(closer) + "`", opened);
+    return body;
+}
+
+Command Parser::andOr() {
+    Command list{.kind = CommandKind::AndOr, .line = line()};
+    list.children.push_back(pipeline());
+    for (skipBlanks(); rest().starts_with("&&") || rest().starts_with("||"); skipBlanks()) {
+        const bool afterOr = peek() == '|';
+        at_ += 2;
+        skipLines();
+        list.children.push_back(pipeline());
+        list.children.back().afterOr = afterOr;
+    }
+    return std::move(list.children.size() == 1 ? list.children.front() : list);
+}
+
+Command Parser::pipeline() {
+    Command pipe{.kind = CommandKind::Pipeline, .line = line()};
+    const bool negated = takeWord("!");
+    skipBlanks();
+    if (rest().starts_with("time (") || rest().starts_with("time {")) take("time ");
+    pipe.children.push_back(command());
+    for (skipBlanks(); peek() == '|' && peek(1) != '|'; skipBlanks()) {
+        at_ += peek(1) == '&' ? 2 : 1;
+        skipLines();
+        pipe.children.push_back(command());
+    }
+    Command& result = pipe.children.size() == 1 ? pipe.children.front() : pipe;
+    result.negated = result.negated != negated;
+    return std::move(result);
+}
+
+Command Parser::command() {
+    const script::Scoped deeper(depth_, depth_ + 1);
+    if (tooDeep()) return {};
+    skipBlanks();
+    const int start = line();
+    Command result = compound();
+    result.line = start;
+    for (skipBlanks(); redirect(result); skipBlanks()) {
+    }
+    return result;
+}
+
+Command Parser::compound() {
+    if (rest().starts_with("((")) {
+        skipParentheses();
+        return {.kind = CommandKind::Simple, .words = {literalWord("let", line())}};
+    }
+    if (take("(")) {
+        Command subshell{.kind = CommandKind::Subshell};
+        subshell.children.push_back(block(")"));
+        return subshell;
+    }
+    if (takeWord("{")) return block("}");
+    if (takeWord("if")) return conditional();
+    if (nextWord() == "while" || nextWord() == "until") return loop();
+    if (takeWord("for") || takeWord("select")) return forLoop();
+    if (takeWord("case")) return selection();
+    if (takeWord("[[")) return bracketTest();
+    const std::size_t start = at_;
+    const bool announced = takeWord("function");
+    skipBlanks();
+    const std::string name(nextWord());
+    at_ += name.size();
+    skipBlanks();
+    if (!name.empty() && name.find_first_of("=$\"'`") == name.npos && (take("()") || take("( )") || announced)) {
+        return function(name);
+    }
+    at_ = start;
+    return simple();
+}
+
+Command Parser::function(std::string name) {
+    Command definition{.kind = CommandKind::Function, .name = std::move(name)};
+    skipLines();
+    definition.children.push_back(command());
+    return definition;
+}
+
+Command Parser::conditional() {
+    Command result{.kind = CommandKind::If};
+    const int opened = line();
+    do {
+        result.children.push_back(block("then"));
+        result.children.push_back(sequence("elif else fi"));
+    } while (takeWord("elif"));
+    if (takeWord("else")) result.children.push_back(sequence("fi"));
+    close(takeWord("fi"), "`fi`", opened);
+    return result;
+}
+
+Command Parser::loop() {
+    Command result{.kind = CommandKind::While};
+    const bool until = takeWord("until");
+    if (!until) takeWord("while");
+    result.children.push_back(block("do"));
+    result.children.front().negated = until;
+    result.children.push_back(block("done"));
+    return result;
+}
+
+Command Parser::forLoop() {
+    Command result{.kind = CommandKind::For};
+    skipBlanks();
+    if (take("((")) {
+        skipBlanks();
+        result.name = nextWord().substr(0, nextWord().find('='));
+        at_ = std::min(text_.find("))", at_), text_.size());
+        take("))");
+        result.words.push_back({Part{.kind = PartKind::Arithmetic, .line = line()}});
+    } else {
+        result.name = nextWord();
+        at_ += result.name.size();
+        skipLines();
+        if (!takeWord("in")) {
+            result.words.push_back(parameterWord("@", line()));
+        } else {
+            for (skipBlanks(); !atEnd() && !script::contains(kWordEnds, rest().substr(0, 1)); skipBlanks()) {
+                result.words.push_back(word());
+            }
+        }
+    }
+    skipBlanks();
+    take(";");
+    skipLines();
+    result.children.push_back(takeWord("do") ? block("done") : command());
+    return result;
+}
+
+Command Parser::selection() {
+    Command result{.kind = CommandKind::Case};
+    const int opened = line();
+    skipBlanks();
+    result.words.push_back(word());
+    skipLines();
+    takeWord("in");
+    for (skipLines(); !atEnd() && nextWord() != "esac"; skipLines()) {
+        const std::size_t start = at_;
+        std::vector<Word> patterns;
+        take("(");
+        do {
+            skipBlanks();
+            patterns.push_back(word());
+            skipBlanks();
+        } while (take("|"));
+        take(")");
+        result.children.push_back(sequence(";; esac"));
+        result.children.back().words = std::move(patterns);
+        if (!take(";;&") && !take(";;") && !take(";&") && at_ == start) ++at_;
+    }
+    close(takeWord("esac"), "`esac`", opened);
+    return result;
+}
+
+Command Parser::bracketTest() {
+    Command test{.kind = CommandKind::Simple, .words = {literalWord("[[", line())}};
+    const int opened = line();
+    for (skipLines(); !atEnd() && nextWord() != "]]"; skipLines()) {
+        if (script::contains(kWordEnds, rest().substr(0, 1))) {
+            test.words.push_back(literalWord(rest().substr(0, 1), line()));
+            ++at_;
+        } else {
+            test.words.push_back(word());
+        }
+    }
+    close(take("]]"), "`]]`", opened);
+    return test;
+}
+
+Command Parser::simple() {
+    Command result{.kind = CommandKind::Simple};
+    for (skipBlanks(); !atEnd(); skipBlanks()) {
+        if (take("<(")) {
+            substitution(result.words.emplace_back(), PartKind::ProcessOutput, true);
+        } else if (redirect(result)) {
+            continue;
+        } else if (script::contains(kWordEnds, rest().substr(0, 1))) {
+            break;
+        } else if (!((result.words.empty() || declaresVariables(result)) && assignment(result.assignments))) {
+            result.words.push_back(word());
+        }
+    }
+    return result;
+}
+
+bool Parser::assignment(std::vector<Assignment>& into) {
+    if (!script::isNameStart(peek())) return false;
+    std::size_t length = 0;
+    while (script::isNamePart(peek(length))) ++length;
+    const std::string_view after = rest().substr(length, kLongestLookAhead);
+    const bool indexed = after.starts_with('[') && script::contains(after.substr(0, after.find('\n')), "]=");
+    if (!indexed && !after.starts_with('=') && !after.starts_with("+=")) return false;
+    Assignment result{.name = std::string(rest().substr(0, length))};
+    at_ += length;
+    if (indexed && take("[")) {
+        parts(result.index, Quoting::None, "]\n", true);
+        take("]");
+    }
+    result.appends = take("+");
+    take("=");
+    if (take("(")) {
+        arrayElements(result);
+    } else {
+        result.value = word();
+    }
+    into.push_back(std::move(result));
+    return true;
+}
+
+void Parser::arrayElements(Assignment& array) {
+    array.isArray = true;
+    const int opened = line();
+    for (skipLines(); !atEnd() && !script::contains(kWordEnds, rest().substr(0, 1)); skipLines()) {
+        Assignment& element = array.elements.emplace_back();
+        if (take("[")) {
+            parts(element.index, Quoting::None, "]\n", true);
+            take("]=");
+        }
+        element.value = word();
+    }
+    close(take(")"), "`)`", opened);
+}
+
+bool Parser::redirect(Command& command) {
+    const std::size_t digits = script::isDigit(peek()) || (peek() == '&' && peek(1) == '>') ? 1 : 0;
+    if (peek(digits) != '<' && peek(digits) != '>') return false;
+    const bool isStandard = digits == 0 || script::contains("01&", rest().substr(0, 1));
+    at_ += digits;
+    Redirect result{.target = std::make_shared<Word>()};
+    bool isDocument = false;
+    bool stripsTabs = false;
+    if (take("<<<")) {
+        result.kind = RedirectKind::InputText;
+    } else if (take("<<")) {
+        result.kind = RedirectKind::InputText;
+        isDocument = true;
+        stripsTabs = take("-");
+    } else if (!take("<")) {
+        result.kind = take(">>") ? RedirectKind::Append : RedirectKind::Output;
+        if (result.kind == RedirectKind::Output && !take(">|")) take(">");
+    }
+    take("&");
+    while (take(" ") || take("\t")) {
+    }
+    if (take("<(") || take(">(") || take("(")) {
+        substitution(*result.target, PartKind::ProcessOutput, true);
+    } else {
+        *result.target = word();
+    }
+    if (isDocument) {
+        PendingDocument document{.stripsTabs = stripsTabs, .expands = true, .target = result.target};
+        for (const Part& part : *result.target) {
+            document.delimiter += part.text.text();
+            document.expands = document.expands && !part.quoted;
+        }
+        result.target->clear();
+        pending_.push_back(std::move(document));
+    }
+    if (isStandard) command.redirects.push_back(std::move(result));
+    return true;
+}
+
+void Parser::readDocuments() {
+    for (const PendingDocument& document : std::exchange(pending_, {})) {
+        const int opened = source_.lineAt(at_ - 1);
+        SqlText body;
+        bool closed = false;
+        while (!atEnd() && !closed) {
+            while (document.stripsTabs && take("\t")) {
+            }
+            const std::string_view row = rest().substr(0, rest().find('\n'));
+            // Inside `$( )`, bash lets the closing bracket follow the delimiter at once.
+            closed = row.starts_with(document.delimiter) &&
+                     (row.size() == document.delimiter.size() || row[document.delimiter.size()] == ')');
+            if (!closed) body.append(source_.slice(at_, row.size() + 1));
+            at_ = std::min(at_ + (closed ? document.delimiter.size() : row.size() + 1), text_.size());
+        }
+        if (!closed) {
+            findings_.warn(opened, "This here-document runs to the end of the file: no line is exactly `" +
+                                       document.delimiter.substr(0, kLongestLookAhead) + "`.");
+        } else {
+            take("\n");
+        }
+        if (document.expands) {
+            Parser(body, findings_, depth_ + 1).parts(*document.target, Quoting::Document, {}, true);
+        } else {
+            document.target->push_back({.line = opened, .quoted = true, .text = std::move(body)});
+        }
+    }
+}
+
+}  // namespace nightjar::lineage::shell

@@ -1,0 +1,83 @@
+#pragma once
+#include "core/lineage/script/findings.h"
+#include "core/lineage/shell/syntax.h"
+
+namespace nightjar::lineage::shell {
+
+/// Reads POSIX shell, with what bash and ksh add to it. It skips what it does not know, and tells `findings` of a
+/// quote or a block that is never closed.
+class Parser {
+public:
+    Parser(const SqlText& source, script::Findings& findings, int depth = 0);
+    [[nodiscard]] Command script();
+
+private:
+    enum class Quoting { None, Double, Document };
+    struct PendingDocument {
+        std::string delimiter;
+        bool stripsTabs;
+        bool expands;
+        std::shared_ptr<Word> target;
+    };
+
+    // parser.cpp
+    Command sequence(std::string_view closers);
+    Command andOr();
+    Command pipeline();
+    Command command();
+    Command compound();
+    Command simple();
+    Command conditional();
+    Command loop();
+    Command forLoop();
+    Command selection();
+    Command function(std::string name);
+    Command bracketTest();
+    Command block(std::string_view closer);
+    bool assignment(std::vector<Assignment>& into);
+    void arrayElements(Assignment& array);
+    bool redirect(Command& command);
+    void readDocuments();
+
+    // word_parser.cpp
+    Word word();
+    void parts(Word& into, Quoting quoting, std::string_view stops, bool quoted);
+    void escape(Word& into, Quoting quoting);
+    void singleQuoted(Word& into);
+    void ansiQuoted(Word& into);
+    void dollar(Word& into, bool quoted);
+    void bracedParameter(Part& part);
+    void backquoted(Word& into, bool quoted);
+    void substitution(Word& into, PartKind kind, bool quoted);
+    void skipParentheses();
+    void literal(Word& into, std::size_t length, bool quoted);
+
+    [[nodiscard]] bool atEnd() const { return at_ >= text_.size(); }
+    [[nodiscard]] char peek(std::size_t ahead = 0) const {
+        return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\0';
+    }
+    [[nodiscard]] std::string_view rest() const { return text_.substr(at_); }
+    [[nodiscard]] int line() const { return source_.lineAt(at_); }
+    [[nodiscard]] std::string_view nextWord() const;
+    bool take(std::string_view text);
+    bool takeWord(std::string_view word);
+    void skipBlanks();
+    void skipLines();
+    void close(bool found, std::string_view what, int openedAt);
+    bool tooDeep();
+
+    const SqlText& source_;
+    std::string_view text_;
+    script::Findings& findings_;
+    std::size_t at_ = 0;
+    int depth_;
+    std::vector<PendingDocument> pending_;
+    int statusReads_ = 0;
+    int pipeStatusReads_ = 0;
+    bool gaveUp_ = false;
+};
+
+/// The characters that end a word outside quotes.
+inline constexpr std::string_view kWordEnds = " \t\r\n;&|<>()";
+
+}  // namespace nightjar::lineage::shell

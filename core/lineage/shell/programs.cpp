@@ -1,0 +1,247 @@
+#include "core/lineage/python/python_scanner.h"
+#include "core/lineage/script/words.h"
+#include "core/lineage/shell/interpreter.h"
+
+#include <algorithm>
+#include <array>
+
+namespace nightjar::lineage::shell {
+namespace {
+
+using script::isAmong;
+
+/// A program that runs the rest of its arguments as a command.
+struct Prefix {
+    std::string_view names;
+    std::string_view actions;  ///< The subcommands that do so, if it has any.
+    std::string_view withValue;
+    std::size_t ownOperands;
+};
+
+constexpr auto kPrefixes = std::to_array<Prefix>({
+    {"nohup time exec command builtin setsid unbuffer chronic winpty", "", "o f", 0},
+    {"sudo doas", "", "u g h user group", 0},
+    {"nice ionice stdbuf", "", "n c o e i", 0},
+    {"env", "", "u C", 0},
+    {"sshpass", "", "p f", 0},
+    {"timeout gosu", "", "s k signal kill-after", 1},
+    {"flock", "", "w E timeout", 1},
+    {"docker podman docker-compose", "exec run", "e u w v p f env user workdir volume name network env-file entrypoint",
+     1},
+    {"kubectl oc", "exec", "n c namespace container context", 1},
+    {"poetry pipenv uv conda", "run", "n name", 0},
+});
+
+bool isSetting(const SqlText& word) {
+    const std::size_t equals = word.text().find('=');
+    return equals != std::string::npos && script::isName(std::string_view(word.text()).substr(0, equals));
+}
+
+/// A variable that nobody has set may still say by its name what it runs.
+std::string programNamed(std::string_view word) {
+    const std::string_view name = script::baseName(word);
+    if (name.starts_with("${") && name.ends_with('}') && !clientNamedBy(name).empty())
+        return std::string(clientNamedBy(name));
+    return std::string(name.ends_with(".exe") ? name.substr(0, name.size() - 4) : name);
+}
+
+}  // namespace
+
+Flow Interpreter::runFields(Arguments fields, const Plumbing& plumbing, int line) {
+    const script::Scoped deeper(findings_.depth, findings_.depth + 1);
+    if (fields.empty() || !findings_.budget.spend(fields.size()) || !findings_.step(line)) return Flow::Next;
+    const std::string& first = fields.front().text();
+    if (const auto function = functions_.find(first); function != functions_.end() && !function->second.isRunning) {
+        return call(function->second, argumentList(fields.subspan(1)), plumbing, line);
+    }
+    Fields aliased;
+    if (const Value* alias = globals_->field("alias " + first); alias && alias->asText()) {
+        aliased = script::split(*alias->asText(), {});
+        aliased.insert(aliased.end(), fields.begin() + 1, fields.end());
+        if (!aliased.empty()) fields = aliased;
+    }
+    const Launch launch{
+        programNamed(fields.front().text()), fields.subspan(1), plumbing.input, line, folder_, findings_};
+    if (const auto flow = runBuiltin(launch, plumbing)) return *flow;
+    if (const auto output = runFilter(launch)) {
+        tested_ = launch.program.ends_with("grep");
+        print(plumbing, *output, line);
+    } else if (!runPrefix(launch, plumbing)) {
+        if (runClient(launch) || runTransfer(launch)) {
+            if (!isAmong(launch.program, "hdfs hadoop")) checkStatus(launch, plumbing);
+        } else if (launch.program.starts_with("python") || launch.program.ends_with("-submit")) {
+            runPython(launch);
+        } else {
+            runUnknown(launch, fields);
+        }
+        print(plumbing, Value(), line);
+    }
+    succeeded_.reset();
+    return Flow::Next;
+}
+
+bool Interpreter::runPrefix(const Launch& launch, const Plumbing& plumbing) {
+    const std::string& program = launch.program;
+    if (isAmong(program, "sh bash dash ksh zsh su runuser ssh")) {
+        runShell(launch, plumbing);
+        return true;
+    }
+    if (program == "xargs") {
+        runEach(launch, plumbing);
+        return true;
+    }
+    if (program == "command" && launch.arguments.size() == 2 && launch.arguments[0].text() == "-v") {
+        print(plumbing, Value(launch.arguments[1]), launch.line);
+        return true;
+    }
+    const auto prefix = std::ranges::find_if(kPrefixes, [&](const Prefix& one) { return isAmong(program, one.names); });
+    if (prefix == kPrefixes.end()) return false;
+    Arguments words = launch.arguments;
+    if (!prefix->actions.empty()) {
+        const auto action =
+            std::ranges::find_if(words, [&](const SqlText& word) { return isAmong(word.text(), prefix->actions); });
+        if (action == words.end()) return false;
+        words = {action + 1, words.end()};
+    }
+    const auto afterOptions = [&](Arguments all) {
+        return all.last(Options(all, prefix->withValue, Options::Style::Leading).operands.size());
+    };
+    words = afterOptions(words);
+    words = words.subspan(std::min(prefix->ownOperands, words.size()));
+    if (words.size() == 2 && words[0].text() == "-c") {
+        runText(words[1], plumbing);
+        return true;
+    }
+    for (words = afterOptions(words); !words.empty() && isSetting(words.front());) words = words.subspan(1);
+    runFields(words, plumbing, launch.line);
+    return true;
+}
+
+void Interpreter::runShell(const Launch& launch, const Plumbing& plumbing) {
+    const bool isRemote = launch.program == "ssh";
+    const bool isLogin = isAmong(launch.program, "su runuser");
+    const Options options(launch.arguments,
+                          isRemote  ? "i p l o F J L R c b E"
+                          : isLogin ? "c command s u"
+                                    : "o",
+                          isLogin ? Options::Style::Clustered : Options::Style::Leading);
+    const Arguments operands = options.operands;
+    const script::Scoped folder(folder_, folder_);
+    const script::Scoped scope(scope_, heap_.make(script::ObjectKind::Scope, {}, scope_));
+    Plumbing inner = plumbing;
+    inner.statusIsUsed = plumbing.statusIsUsed || stopsOnError_;
+    const script::Scoped stops(stopsOnError_, options.has("e"));
+    if (isRemote && operands.size() > 1) {
+        runText(joined(operands.subspan(1)), inner);
+    } else if (isLogin && options.has("c command")) {
+        runText(*options.find("c command"), inner);
+    } else if (!isRemote && !isLogin && !operands.empty() && options.has("c")) {
+        heap_.assign(*scope_, "@", argumentList(operands.subspan(std::min<std::size_t>(2, operands.size()))));
+        runText(operands.front(), inner);
+    } else if (!isRemote && !isLogin && !operands.empty() && !options.has("s")) {
+        runFile(launch, operands);
+    } else if (!launch.input.isNone()) {
+        inner.input = Value::none();
+        for (const SqlText& text : script::textsOf(launch.input, launch.line)) runText(text, inner);
+    }
+}
+
+void Interpreter::runEach(const Launch& launch, const Plumbing& plumbing) {
+    const Options options(launch.arguments, "I n P L d s", Options::Style::Leading);
+    const SqlText* marker = options.find("I");
+    const SqlText* input = launch.input.asText();
+    Fields items = input ? script::split(script::stripped(*input), marker ? "\n" : "") : Fields();
+    if (items.empty() || !findings_.mayUnroll(items.size())) items = {SqlText::unknown(launch.line)};
+    const script::Scoped conditional(findings_.conditional, true);
+    Plumbing inner = plumbing;
+    inner.input = Value::none();
+    for (const SqlText& item : items) {
+        Fields command = options.operands;
+        if (marker) {
+            for (SqlText& word : command) {
+                word = script::textsOf(script::replaceAll(word, marker->text(), Value(item), findings_.budget),
+                                       launch.line)
+                           .front();
+            }
+        } else {
+            if (command.empty()) command.emplace_back("echo", launch.line);
+            command.push_back(item);
+        }
+        if (!findings_.budget.spendOnBytes(joined(command).text().size())) return;
+        runFields(command, inner, launch.line);
+    }
+}
+
+void Interpreter::runPython(const Launch& launch) {
+    const bool isSpark = launch.program.ends_with("-submit");
+    Arguments words = launch.arguments;
+    std::string_view module;
+    while (!words.empty() && words[0].text().starts_with('-') && words[0].text() != "-" && module.empty()) {
+        const std::string& option = words[0].text();
+        const bool takesValue = words.size() > 1 && (isSpark ? !script::contains(option, "=") &&
+                                                                   !isAmong(option, "-v --verbose --supervise")
+                                                             : isAmong(option, "-c -m -W -X"));
+        if (takesValue && !isSpark && option == "-c")
+            return python::scanScript(words[1].text(), words[1].lineAt(0), findings_);
+        if (takesValue && option == "--class")
+            findings_.reference(words[1].text(), ReferenceKind::Imports, launch.line);
+        if (takesValue && option == "-m") module = words[1].text();
+        words = words.subspan(takesValue ? 2 : 1);
+    }
+    if (!module.empty()) {
+        std::string path(module);
+        std::ranges::replace(path, '.', '/');
+        findings_.reference(launch.resolve({path + ".py", launch.line}).text(), ReferenceKind::Runs, launch.line,
+                            spellings(words));
+    } else if (!words.empty() && words[0].text() != "-") {
+        Launch tool = launch;
+        tool.program = script::baseName(words[0].text());
+        if (tool.program.ends_with(".jar")) {
+            ++findings_.lineage.actions;
+        } else if (!runTransfer(tool)) {
+            runFile(launch, words);
+        }
+    } else if (const SqlText* code = launch.input.asText()) {
+        python::scanScript(code->text(), code->lineAt(0), findings_);
+    }
+}
+
+void Interpreter::runFile(const Launch& launch, Arguments command) {
+    findings_.reference(launch.resolve(command.front()).text(), ReferenceKind::Runs, launch.line,
+                        spellings(command.subspan(1)));
+}
+
+void Interpreter::runUnknown(const Launch& launch, Arguments command) {
+    const std::string& path = command.front().text();
+    if (languageOf(path, {}) || path.starts_with("./") || path.starts_with("../")) {
+        runFile(launch, command);
+    } else if (script::soundsLikeMessenger(launch.program) && !script::soundsLikeRunner(launch.program)) {
+        return;
+    } else {
+        ++findings_.lineage.actions;
+    }
+    // A wrapper that is defined out of sight, or a client that is not in our table.
+    const bool isRunner = script::soundsLikeRunner(launch.program) || !script::isLiteral(launch.program);
+    if (!isRunner) return;
+    SqlScanner session(findings_.options.dialect, findings_.options, findings_.lineage);
+    Fields candidates(launch.arguments.begin(), launch.arguments.end());
+    if (!launch.input.isNone())
+        std::ranges::move(script::textsOf(launch.input, launch.line), std::back_inserter(candidates));
+    for (const SqlText& text : candidates) {
+        if (script::looksLikeSql(text.text()) || text.text().starts_with(script::kFileStart)) {
+            findings_.sql(session, Value(text), launch.line);
+        } else if (languageOf(text.text(), {}) == Language::Sql) {
+            findings_.sql(session, launch.sqlFile(text), launch.line);
+        }
+    }
+}
+
+void Interpreter::checkStatus(const Launch& launch, const Plumbing& plumbing) {
+    std::string_view reason = plumbing.statusLoss;
+    if (reason.empty() && !plumbing.statusIsUsed && !stopsOnError_)
+        reason = "the script goes on; add `set -e`, or `|| exit 1`";
+    if (!reason.empty())
+        findings_.warn(launch.line, "A failure of " + launch.program + " goes unnoticed: " + std::string(reason) + ".");
+}
+
+}  // namespace nightjar::lineage::shell

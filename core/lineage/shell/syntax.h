@@ -1,0 +1,73 @@
+#pragma once
+#include "core/lineage/sql/sql_text.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace nightjar::lineage::shell {
+
+struct Command;
+struct Part;
+using Word = std::vector<Part>;
+
+enum class PartKind { Literal, Parameter, Substitution, ProcessOutput, Arithmetic };
+
+struct Part {
+    PartKind kind = PartKind::Literal;
+    int line = 0;
+    bool quoted = false;
+    SqlText text;                   ///< Of a literal.
+    std::string name;               ///< Of a parameter.
+    char prefix = 0;                ///< `#` or `!` before the name.
+    std::string operation;          ///< Such as `:-` or `%%`.
+    Word index;                     ///< In `${name[index]}`.
+    std::vector<Word> operands;     ///< Of the operation.
+    std::vector<Command> commands;  ///< Of a substitution: one.
+};
+
+enum class RedirectKind { InputFile, InputText, Output, Append };
+
+struct Redirect {
+    RedirectKind kind = RedirectKind::InputFile;
+    std::shared_ptr<Word> target;  ///< Shared with the parser, which meets a here-document's text a line later.
+};
+
+struct Assignment {
+    std::string name;
+    Word index;
+    Word value;
+    bool appends = false;
+    bool isArray = false;
+    std::vector<Assignment> elements;  ///< Of an array: an `index`, if any, and a `value` each.
+};
+
+enum class CommandKind {
+    Simple,
+    Sequence,
+    Subshell,  ///< One child.
+    Pipeline,
+    AndOr,
+    If,        ///< Children: condition and body by turns, and perhaps a last body.
+    While,     ///< Children: condition and body.
+    For,       ///< `name` takes each of `words`; one child.
+    Case,      ///< On `words`; each child is an arm, whose `words` are its patterns.
+    Function,  ///< One child.
+};
+
+struct Command {
+    CommandKind kind = CommandKind::Sequence;
+    int line = 0;
+    std::string name;
+    std::vector<Word> words;
+    std::vector<Assignment> assignments;
+    std::vector<Redirect> redirects;
+    std::vector<Command> children;
+    bool afterOr = false;  ///< In an AndOr: it follows `||`.
+    bool negated = false;
+    bool inBackground = false;
+    bool readsStatus = false;      ///< It mentions `$?` or `$!`.
+    bool readsPipeStatus = false;  ///< It mentions `PIPESTATUS`.
+};
+
+}  // namespace nightjar::lineage::shell

@@ -1,0 +1,185 @@
+#include "core/lineage/script/texts.h"
+#include "core/lineage/script/words.h"
+#include "core/lineage/shell/launch.h"
+
+#include <algorithm>
+
+namespace nightjar::lineage::shell {
+namespace {
+
+using script::isAmong;
+
+class Transfer {
+public:
+    explicit Transfer(const Launch& launch)
+        : launch_(launch),
+          findings_(launch.findings),
+          session_(findings_.options.dialect, findings_.options, findings_.lineage) {}
+
+    void sqoop() {
+        const Options options(launch_.arguments,
+                              "table query e hive-table hive-database hcatalog-table hcatalog-database target-dir "
+                              "warehouse-dir export-dir staging-table call where columns connect username password "
+                              "options-file boundary-query create exec",
+                              Options::Style::Whole);
+        const auto does = [&](std::string_view tool) {
+            return launch_.program.ends_with(tool) ||
+                   std::ranges::any_of(options.operands, [&](const SqlText& word) { return word.text() == tool; });
+        };
+        if (const SqlText* query = options.find("query e")) {
+            const Value text =
+                script::replaceAll(*query, "$CONDITIONS", Value("1 = 1", launch_.line), findings_.budget);
+            findings_.sql(session_, text, launch_.line);
+        }
+        if (does("import") || does("create-hive-table")) {
+            sqoopImport(options);
+        } else if (does("export")) {
+            table(options.find("table"), Access::Modify);
+            table(options.find("staging-table"), Access::Modify);
+            table(options.find("hcatalog-table"), Access::Read, options.find("hcatalog-database"));
+            path(options.find("export-dir"), Access::Read);
+        }
+        const bool namesNothing = options.has("options-file") && !options.has("table query e");
+        if (namesNothing || options.has("exec") || does("import-all-tables")) findings_.unresolved(launch_.line);
+    }
+
+    void bigQuery() {
+        const Options options(launch_.arguments,
+                              "destination_table project_id location format parameter source_format schema dataset_id "
+                              "n max_rows label skip_leading_rows field_delimiter F destination_format compression "
+                              "time_partitioning_field time_partitioning_type clustering_fields job_id view",
+                              Options::Style::Whole);
+        if (options.operands.empty()) return;
+        const std::string& action = options.operands.front().text();
+        const Arguments operands = Arguments(options.operands).subspan(1);
+        const auto operand = [&](std::size_t index) { return index < operands.size() ? &operands[index] : nullptr; };
+        const Access filling = options.has("replace") ? Access::Build : Access::Modify;
+        if (action == "query") {
+            SqlScanner session(Dialect::BigQuery, findings_.options, findings_.lineage);
+            const Value text = operands.empty() ? launch_.input : Value(joined(operands));
+            if (!text.isNone()) findings_.sql(session, text, launch_.line);
+            bigQueryTable(options.find("destination_table"), filling);
+        } else if (action == "load") {
+            bigQueryTable(operand(0), filling);
+            path(operand(1), Access::Read);
+        } else if (action == "extract") {
+            bigQueryTable(operand(0), Access::Read);
+            path(operand(1), Access::Modify);
+        } else if (action == "cp" && operands.size() == 2) {
+            for (const SqlText& source : script::split(operands[0], ",")) bigQueryTable(&source, Access::Read);
+            bigQueryTable(operand(1), options.has("a append_table") ? Access::Modify : Access::Build);
+        } else if (action == "rm" && operand(0) && script::contains(operand(0)->text(), ".")) {
+            bigQueryTable(operand(0), Access::Drop);
+        }
+    }
+
+    void bulkCopy() {
+        if (launch_.arguments.size() < 2) return;
+        const SqlText& subject = launch_.arguments[0];
+        const std::string direction = script::lowered(launch_.arguments[1].text());
+        SqlScanner session(Dialect::TSql, findings_.options, findings_.lineage);
+        if (direction == "queryout") findings_.sql(session, Value(subject), launch_.line);
+        if (direction == "in" || direction == "out") {
+            findings_.table(session, Value(subject), direction == "in" ? Access::Modify : Access::Read, launch_.line);
+        }
+    }
+
+    void postgresDump() {
+        const Options options(launch_.arguments, "t table d h p U f F n T N j Z", Options::Style::Clustered);
+        for (const auto& [name, value] : options.given) {
+            if (isAmong(name, "t table") && !script::contains(value.text(), "*")) table(&value, Access::Read);
+        }
+    }
+
+    /// Both take a database and then tables, or files that are named after them.
+    void mySqlTool() {
+        const Options options(launch_.arguments, "u h P S w r where user host port", Options::Style::Clustered);
+        if (options.has("B databases A all-databases")) return;
+        for (std::size_t index = 1; index < options.operands.size(); ++index) {
+            const std::string_view file = script::baseName(options.operands[index].text());
+            const SqlText name(file.substr(0, file.find('.')), launch_.line);
+            table(&name, launch_.program.ends_with("dump") ? Access::Read : Access::Modify, &options.operands[0]);
+        }
+    }
+
+    void fileSystem() {
+        const Options options(launch_.arguments, {}, Options::Style::Whole);
+        if (options.operands.size() < 2) return;
+        const Arguments paths = Arguments(options.operands).subspan(1);
+        if (options.has("put copyFromLocal moveFromLocal appendToFile cp mv")) path(&paths.back(), Access::Modify);
+        if (options.has("get getmerge copyToLocal cat text cp mv")) path(&paths.front(), Access::Read);
+    }
+
+private:
+    void sqoopImport(const Options& options) {
+        const SqlText* source = options.find("table");
+        table(source, Access::Read);
+        const Access filling = options.has("hive-overwrite") ? Access::Truncate : Access::Modify;
+        if (options.has("hcatalog-table")) {
+            table(options.find("hcatalog-table"), Access::Modify, options.find("hcatalog-database"));
+        } else if (options.has("hive-import hive-table")) {
+            const SqlText* target = options.has("hive-table") ? options.find("hive-table") : source;
+            table(target, options.has("hive-partition-key") ? Access::Modify : filling, options.find("hive-database"));
+        } else if (options.has("warehouse-dir") && source) {
+            const SqlText folder(options.find("warehouse-dir")->text() + '/' + source->text(), launch_.line);
+            path(&folder, Access::Modify);
+        } else {
+            path(options.find("target-dir"), Access::Modify);
+        }
+    }
+
+    void table(const SqlText* name, Access access, const SqlText* database = nullptr) {
+        if (!name) return;
+        const bool qualifies = database && !script::contains(name->text(), ".");
+        const Value whole(qualifies ? database->text() + '.' + name->text() : name->text(), name->lineAt(0));
+        findings_.table(session_, whole, access, std::max(name->lineAt(0), launch_.line));
+    }
+
+    /// The tool writes `project:dataset.table$partition`.
+    void bigQueryTable(const SqlText* name, Access access) {
+        if (!name) return;
+        std::string text = name->text();
+        std::ranges::replace(text, ':', '.');
+        for (auto at = text.find('$'); at != text.npos; at = text.find('$', at + 1)) {
+            if (!std::string_view(text).substr(at).starts_with("${")) text.resize(at);
+        }
+        SqlScanner session(Dialect::BigQuery, findings_.options, findings_.lineage);
+        findings_.table(session, Value(text, launch_.line), access, launch_.line);
+    }
+
+    void path(const SqlText* name, Access access) {
+        if (name) findings_.path(Value(*name), access, std::max(name->lineAt(0), launch_.line));
+    }
+
+    const Launch& launch_;
+    script::Findings& findings_;
+    SqlScanner session_;
+};
+
+}  // namespace
+
+bool runTransfer(const Launch& launch) {
+    const std::string& program = launch.program;
+    if (program == "sqoop" || program.starts_with("sqoop-")) {
+        Transfer(launch).sqoop();
+    } else if (program == "bq") {
+        Transfer(launch).bigQuery();
+    } else if (isAmong(program, "bcp freebcp")) {
+        Transfer(launch).bulkCopy();
+    } else if (program == "pg_dump") {
+        Transfer(launch).postgresDump();
+    } else if (isAmong(program, "mysqldump mariadb-dump mysqlimport mariadb-import")) {
+        Transfer(launch).mySqlTool();
+    } else if (isAmong(program, "hdfs hadoop")) {
+        Transfer(launch).fileSystem();
+    } else if (isAmong(program, "sqlldr pgloader pg_restore impdp datax.py")) {
+        // These load tables that only their own control files name.
+        launch.findings.unresolved(launch.line);
+    } else {
+        return false;
+    }
+    ++launch.findings.lineage.actions;
+    return true;
+}
+
+}  // namespace nightjar::lineage::shell
