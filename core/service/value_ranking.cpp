@@ -1,0 +1,35 @@
+#include "core/service/value_ranking.h"
+
+#include "core/project/project_clock.h"
+#include "core/store/history.h"
+#include "core/store/usage.h"
+
+namespace nightjar::service {
+
+std::vector<value::RunRecord> runRecords(const Revision& revision, store::Transaction& transaction) {
+    const project::ProjectClock clock(revision.settings);
+    std::vector<value::RunRecord> records;
+    for (const store::JobHistory& history : store::loadHistories(transaction, revision.graph)) {
+        value::RunRecord& record = records.emplace_back();
+        if (history.firstRun) record.firstRun = clock.dayOf(*history.firstRun);
+        Duration total{};
+        for (const store::PastLength& past : history.successes) total += past.length;
+        if (!history.successes.empty()) record.meanLength = total / std::ssize(history.successes);
+    }
+    return records;
+}
+
+value::Usage storedUsage(store::Transaction& transaction, value::Window window) {
+    constexpr std::chrono::days kYear(366);
+    return store::loadUsage(transaction, std::min(window.before().first(), window.last - kYear));
+}
+
+Result<value::Ranking> storedRanking(const Revision& revision, store::Store& store, BusinessDate date) {
+    const value::Window window{date, revision.settings.value.windowDays};
+    return store.read([&](store::Transaction& transaction) {
+        return value::rank(revision, storedUsage(transaction, window), runRecords(revision, transaction), window,
+                           revision.settings.value.k);
+    });
+}
+
+}  // namespace nightjar::service

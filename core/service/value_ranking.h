@@ -1,0 +1,18 @@
+#pragma once
+#include "core/store/store.h"
+#include "core/value/ranking.h"
+
+#include <vector>
+
+namespace nightjar::service {
+
+/// Each job's mean length and first run, indexed by JobId.
+[[nodiscard]] std::vector<value::RunRecord> runRecords(const Revision& revision, store::Transaction& transaction);
+
+/// The stored counts for a ranking: the window, the one before it, and at least a year for when a job was last read.
+[[nodiscard]] value::Usage storedUsage(store::Transaction& transaction, value::Window window);
+
+/// From the stored counts, with the project's own window and k.
+[[nodiscard]] Result<value::Ranking> storedRanking(const Revision& revision, store::Store& store, BusinessDate date);
+
+}  // namespace nightjar::service

@@ -1,0 +1,120 @@
+#include "core/value/export/export.h"
+
+#include "core/value/export/html_page.h"
+#include "core/value/wording.h"
+
+#include <QSaveFile>
+#include <QTemporaryFile>
+
+#include <csv.h>
+#include <fmt/format.h>
+#include <xlsxwriter.h>
+
+#include <cmath>
+#include <variant>
+
+namespace nightjar::value {
+namespace {
+
+using SheetCell = std::variant<std::string, double>;
+using Sheet = std::vector<std::vector<SheetCell>>;
+
+Sheet rankingSheet(std::span<const JobValue* const> jobs) {
+    Sheet sheet{{"rank", "name", "title", "value", "days", "users", "audience", "minutes", "queries", "queries_before",
+                 "last_read", "carried_weight", "retire", "standing"}};
+    const auto number = [](auto figure) { return std::round(static_cast<double>(figure) * 1e4) / 1e4; };
+    for (const JobValue* job : jobs) {
+        sheet.push_back({number(job->rank), job->name, job->title, number(job->value), number(job->days),
+                         number(job->users), number(job->audience), number(job->minutes), number(job->queries),
+                         number(job->queriesBefore), job->lastRead ? job->lastRead->toString() : "",
+                         number(job->carriedWeight()), job->standing == Standing::Proposed ? "true" : "false",
+                         std::string(nameOf(job->standing))});
+    }
+    return sheet;
+}
+
+std::string csvField(const SheetCell& cell) {
+    if (const auto* number = std::get_if<double>(&cell)) return fmt::to_string(*number);
+    std::string text = std::get<std::string>(cell);
+    // A spreadsheet would take it for a formula, quotes or not.
+    if (const auto start = text.find_first_not_of(' '); start != text.npos && text.find_first_of("=+-@\t\r") == start) {
+        text.insert(0, 1, '\'');
+    }
+    if (text.find_first_of(",;\"\t\r\n") == text.npos) return text;
+    std::string quoted(2 * text.size() + 2, '\0');
+    quoted.resize(csv_write(quoted.data(), quoted.size(), text.data(), text.size()));
+    return quoted;
+}
+
+std::string csvText(const Sheet& sheet) {
+    std::string text;
+    for (const auto& row : sheet) {
+        for (const SheetCell& cell : row) text += csvField(cell) + (&cell == &row.back() ? "\r\n" : ",");
+    }
+    // Excel needs the byte-order mark to read UTF-8. Plain ASCII goes without, as scripts trip over it.
+    return std::ranges::any_of(text, [](char letter) { return (letter & 0x80) != 0; }) ? "\ufeff" + text : text;
+}
+
+lxw_worksheet* addSheet(lxw_workbook* workbook, const char* name, const Sheet& sheet) {
+    lxw_worksheet* worksheet = workbook_add_worksheet(workbook, name);
+    lxw_format* bold = workbook_add_format(workbook);
+    format_set_bold(bold);
+    for (lxw_row_t row = 0; row < sheet.size(); ++row) {
+        for (lxw_col_t column = 0; column < sheet[row].size(); ++column) {
+            if (const auto* text = std::get_if<std::string>(&sheet[row][column])) {
+                worksheet_write_string(worksheet, row, column, text->c_str(), row == 0 ? bold : nullptr);
+            } else {
+                worksheet_write_number(worksheet, row, column, std::get<double>(sheet[row][column]), nullptr);
+            }
+        }
+    }
+    return worksheet;
+}
+
+Result<std::string> xlsxBytes(const Ranking& ranking, const Sheet& sheet) {
+    QTemporaryFile file;  // This version of the library writes only to a path.
+    lxw_workbook* workbook = file.open() ? workbook_new(QFile::encodeName(file.fileName()).constData()) : nullptr;
+    if (!workbook) return failure("no temporary file could be made for the workbook");
+
+    lxw_worksheet* table = addSheet(workbook, "Ranking", sheet);
+    const auto lastColumn = static_cast<lxw_col_t>(sheet.front().size() - 1);
+    worksheet_set_column(table, 1, 2, 32, nullptr);
+    worksheet_set_column(table, 3, lastColumn, 16, nullptr);
+    worksheet_freeze_panes(table, 1, 2);
+    worksheet_autofilter(table, 0, 0, static_cast<lxw_row_t>(sheet.size() - 1), lastColumn);
+
+    Sheet notes{{fmt::format("value = days * users / audience * {} - minutes, from {} to {}", ranking.k,
+                             ranking.window.first().toString(), ranking.window.last.toString())}};
+    for (const auto& lines : {warningsOf(ranking), whatWasRead(ranking)}) {
+        for (const std::string& line : lines) notes.push_back({line});
+    }
+    worksheet_set_column(addSheet(workbook, "What was read", notes), 0, 0, 140, nullptr);
+
+    if (const lxw_error error = workbook_close(workbook); error != LXW_NO_ERROR) {
+        return failure(fmt::format("the workbook could not be made: {}", lxw_strerror(error)));
+    }
+    return file.readAll().toStdString();
+}
+
+}  // namespace
+
+Result<std::string> exportRanking(const Ranking& ranking, std::string_view project, ExportFormat format,
+                                  ExportScope scope) {
+    std::vector<const JobValue*> jobs;
+    for (const JobValue& job : ranking.jobs) {
+        if (scope == ExportScope::AllJobs || job.isUnread()) jobs.push_back(&job);
+    }
+    if (format == ExportFormat::Html) return htmlPage(ranking, project, jobs);
+    return format == ExportFormat::Csv ? csvText(rankingSheet(jobs)) : xlsxBytes(ranking, rankingSheet(jobs));
+}
+
+Result<> saveRanking(const std::filesystem::path& path, const Ranking& ranking, std::string_view project,
+                     ExportFormat format, ExportScope scope) {
+    return exportRanking(ranking, project, format, scope).and_then([&](const std::string& bytes) -> Result<> {
+        QSaveFile file(QString::fromStdString(path.string()));
+        if (file.open(QFile::WriteOnly) && file.write(bytes.data(), std::ssize(bytes)) >= 0 && file.commit()) return {};
+        return failure("cannot be written: " + file.errorString().toStdString(), path.string());
+    });
+}
+
+}  // namespace nightjar::value

@@ -1,0 +1,24 @@
+#pragma once
+#include "core/model/problem.h"
+#include "core/value/ranking.h"
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace nightjar::value {
+
+enum class ExportFormat { Csv, Xlsx, Html };
+
+/// Which jobs an export lists.
+enum class ExportScope { AllJobs, Unread };
+
+/// The bytes of the file. In each format a name stays text, whatever it holds: never a formula, never markup.
+[[nodiscard]] Result<std::string> exportRanking(const Ranking& ranking, std::string_view project, ExportFormat format,
+                                                ExportScope scope = ExportScope::AllJobs);
+
+/// The same, written whole or not at all.
+[[nodiscard]] Result<> saveRanking(const std::filesystem::path& path, const Ranking& ranking, std::string_view project,
+                                   ExportFormat format, ExportScope scope = ExportScope::AllJobs);
+
+}  // namespace nightjar::value

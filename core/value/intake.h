@@ -1,0 +1,64 @@
+#pragma once
+#include "core/model/revision.h"
+#include "core/value/log/statements.h"
+#include "core/value/tally.h"
+#include "core/value/usage.h"
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace nightjar::value {
+
+inline constexpr std::string_view kLiveSourceName = "[value] query";
+
+/// A log file, or with an empty `path`, the live database.
+struct LogSource {
+    std::string name;
+    std::filesystem::path path;
+    Bytes size = 0;
+    /// Its last line may be only half written, so that entry is set aside instead of counted.
+    bool mayBeGrowing = false;
+};
+
+/// Gets the share that is done, and the log's name. It stops the reading by returning false.
+using Progress = std::function<bool(double, std::string_view)>;
+
+struct UnfinishedEntry {
+    std::string source;
+    BusinessDate day;
+    Count count;
+};
+
+/// Reads logs of any form into counts.
+class Intake {
+public:
+    /// `known` and `seenBefore` are the names and the fingerprints of earlier readings; with them, the new
+    /// fingerprints are kept too.
+    Intake(std::filesystem::path folder, const Revision& revision, Usage known = {},
+           std::function<Fingerprints(BusinessDate)> seenBefore = {});
+
+    /// Stops at the first source that cannot be read; its name is the problem's path.
+    [[nodiscard]] Result<> read(const std::vector<LogSource>& sources, const Progress& progress = {});
+
+    struct Gain {
+        Usage usage;  ///< With the new entries only.
+        std::map<BusinessDate, Fingerprints> seen;
+        std::vector<UnfinishedEntry> unfinished;
+    };
+    [[nodiscard]] Gain finish();
+
+private:
+    [[nodiscard]] Result<SourceSummary> readSource(const LogSource& source, const std::function<bool(Bytes)>& onRead);
+
+    std::filesystem::path folder_;
+    const Revision& revision_;
+    bool keepsFingerprints_;
+    StatementReader statements_;
+    Tally tally_;
+    Gain gain_;
+};
+
+}  // namespace nightjar::value

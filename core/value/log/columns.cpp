@@ -1,0 +1,165 @@
+#include "core/value/log/columns.h"
+
+#include "core/value/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace nightjar::value {
+namespace {
+
+/// Each role's headers as `headerKey` spells them, the likeliest first.
+constexpr std::array<std::string_view, namesOf(ColumnRole{}).size()> kUsualHeaders{
+    // Result
+    "result resultname report reportname reporttitle 报表名称 报表名 报表 dashboard dashboardname dashboardtitle "
+    "itemname cardname question chart slicename workbook view viewname table tablename 表名 job jobname dataset "
+    "objectname entityname resource bericht rapport informe cardid dashboardid sliceid entityid objectid",
+    // Sql
+    "querytext sql sqltext executedsql sqlstatement statementtext statement query sql语句 查询语句",
+    // User
+    "user username 用户名 用户 访问人 useremail actorusername login loginname usename email viewer viewedby executedby "
+    "account 账号 benutzer benutzername utilisateur usuario userid executorid actor person",
+    // Time
+    "time timestamp starttime 访问时间 查询时间 时间 datetime startedat eventtime querystarttime querystart "
+    "creationtime "
+    "createdat created viewedat accessedat accesstime executedat logtime dttm ts eventtimestamp when zeit zeitpunkt "
+    "zeitstempel uhrzeit",
+    // Date
+    "date eventdate querydate accessdate 访问日期 日期 day dt datum fecha",
+    // Schema
+    "schemaname schema currentdatabase",
+    // Database
+    "databasename database dbname db",
+    // Application
+    "applicationname",
+};
+
+/// Without letter case, spaces, punctuation or a remark in brackets.
+std::string headerKey(std::string_view header) {
+    std::string key = folded(header);
+    key.resize(std::min(key.size(), key.find_first_of("([", 1)));
+    std::erase_if(key, [](char letter) { return (letter & 0x80) == 0 && !isLetter(letter) && !isDigit(letter); });
+    return key;
+}
+
+template <class Test>
+bool anyWord(std::string_view words, Test test) {
+    while (!words.empty()) {
+        const std::size_t length = std::min(words.find(' '), words.size());
+        if (test(words.substr(0, length))) return true;
+        words.remove_prefix(std::min(length + 1, words.size()));
+    }
+    return false;
+}
+
+bool isOneOf(std::string_view cell, std::string_view words) {
+    return anyWord(words, [cell](std::string_view word) { return sameWord(cell, word); });
+}
+
+int firstPlace(const std::vector<std::string>& keys, std::string_view words) {
+    auto found = keys.end();
+    anyWord(words, [&](std::string_view word) { return (found = std::ranges::find(keys, word)) != keys.end(); });
+    return found == keys.end() ? -1 : static_cast<int>(found - keys.begin());
+}
+
+int mappedPlace(const std::vector<std::string>& header, const ProjectSettings& settings, ColumnRole role) {
+    const auto mapped = settings.value.columns.find(std::string(nameOf(role)));
+    if (mapped == settings.value.columns.end()) return -1;
+    const auto found = std::ranges::find(header, folded(mapped->second), folded);
+    return found == header.end() ? -1 : static_cast<int>(found - header.begin());
+}
+
+}  // namespace
+
+Columns::Columns(const std::vector<std::string>& header, const ProjectSettings& settings) : Columns() {
+    std::vector<std::string> keys(header.size());
+    std::ranges::transform(header, keys.begin(), headerKey);
+    const auto place = [this](ColumnRole role) -> int& { return places_[static_cast<std::size_t>(role)]; };
+
+    // A mapping that does not fit this log may be meant for another.
+    for (std::size_t role = 0; role < places_.size(); ++role) {
+        places_[role] = mappedPlace(header, settings, static_cast<ColumnRole>(role));
+        if (places_[role] >= 0) keys[static_cast<std::size_t>(places_[role])].clear();
+    }
+    const bool subjectIsMapped = place(ColumnRole::Result) >= 0 || place(ColumnRole::Sql) >= 0;
+    for (std::size_t role = subjectIsMapped ? 2 : 0; role < places_.size(); ++role) {
+        if (places_[role] < 0) places_[role] = firstPlace(keys, kUsualHeaders[role]);
+    }
+    if (place(ColumnRole::Time) < 0) place(ColumnRole::Time) = std::exchange(place(ColumnRole::Date), -1);
+    // In these dialects a database is what the others call a schema.
+    constexpr std::array kWithoutSchemas{Dialect::MySql, Dialect::Hive, Dialect::Spark, Dialect::ClickHouse};
+    if (place(ColumnRole::Schema) < 0 && std::ranges::count(kWithoutSchemas, settings.dialect) > 0) {
+        place(ColumnRole::Schema) = std::exchange(place(ColumnRole::Database), -1);
+    }
+
+    const auto addFilters = [&](Filter filter, std::string_view words) {
+        for (std::size_t at = 0; at < keys.size(); ++at) {
+            if (isOneOf(keys[at], words)) filters_.emplace_back(filter, static_cast<int>(at));
+        }
+    };
+    addFilters(Filter::Status, "executionstatus status state type");
+    addFilters(Filter::Error, "error errorcode errormessage errorresult errorresultreason exception");
+    addFilters(Filter::InitialQuery, "isinitialquery");
+    if (firstPlace(keys, "actorusername") >= 0) addFilters(Filter::EventType, "eventtype");
+    addFilters(Filter::Action, "action");
+}
+
+int Columns::essentials() const {
+    const Columns& places = *this;
+    return (places[ColumnRole::Result] >= 0 || places[ColumnRole::Sql] >= 0) + (places[ColumnRole::User] >= 0) +
+           (places[ColumnRole::Time] >= 0);
+}
+
+Result<> Columns::check(const std::vector<std::string>& header, const ProjectSettings& settings) const {
+    std::vector<std::string> missing;
+    std::vector<std::string> examples;
+    for (const ColumnRole role : {ColumnRole::Result, ColumnRole::User, ColumnRole::Time}) {
+        if ((*this)[role] >= 0 || (role == ColumnRole::Result && (*this)[ColumnRole::Sql] >= 0)) continue;
+        const auto mapped = settings.value.columns.find(std::string(nameOf(role)));
+        missing.push_back(fmt::format("the {}", role == ColumnRole::Result ? "result or the SQL" : nameOf(role)));
+        if (mapped != settings.value.columns.end()) missing.back() += fmt::format(" (\"{}\")", mapped->second);
+        examples.push_back(fmt::format("{} = \"...\"", nameOf(role)));
+    }
+    if (missing.empty()) return {};
+    constexpr std::size_t kShownHeaders = 20;
+    std::vector<std::string> shown(std::min(header.size(), kShownHeaders));
+    std::transform(header.begin(), header.begin() + std::ssize(shown), shown.begin(), excerpt);
+    return failure(
+        fmt::format("no column gives {}; the header has \"{}\". Name it in nightjar.toml: [value] columns = {{ {} }}",
+                    fmt::join(missing, ", nor "), fmt::join(shown, "\", \""), fmt::join(examples, ", ")));
+}
+
+std::optional<SkipReason> Columns::objection(const Row& row) const {
+    for (const auto& [filter, column] : filters_) {
+        const std::string_view cell = trimmed(row[column]);
+        if (cell.empty()) continue;
+        switch (filter) {
+            case Filter::Status:
+                if (sameWord(cell, "querystart")) return SkipReason::NotAQuery;
+                if (isOneOf(cell,
+                            "fail failed failure error failed_with_error failed_with_incident incident timed_out "
+                            "exceptionbeforestart exceptionwhileprocessing")) {
+                    return SkipReason::Failed;
+                }
+                break;
+            case Filter::Error:
+                if (!isOneOf(cell, "0 0.0 null none false no n/a na nan - \\n")) return SkipReason::Failed;
+                break;
+            case Filter::InitialQuery:
+                if (cell == "0") return SkipReason::NotAQuery;
+                break;
+            case Filter::EventType:
+                if (!sameWord(cell, "access")) return SkipReason::NotAQuery;
+                break;
+            case Filter::Action:
+                if (isOneOf(cell, "create edit update delete archive fork favorite unfavorite login logout list")) {
+                    return SkipReason::NotAQuery;
+                }
+                break;
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace nightjar::value

@@ -1,0 +1,96 @@
+#include "core/value/log/log_file.h"
+
+#include <fmt/format.h>
+#include <zlib.h>
+
+#include <cerrno>
+#include <system_error>
+
+namespace nightjar::value {
+namespace {
+
+constexpr unsigned kPieceSize = 256 * kKiB;
+
+}  // namespace
+
+LogFile::LogFile(const std::filesystem::path& path, const std::string& encoding)
+    : file_(gzopen(path.c_str(), "rbe"), gzclose), encoding_(encoding) {
+    if (!file_) {
+        stop("cannot be read: " + std::generic_category().message(errno));
+        return;
+    }
+    gzbuffer(file_.get(), kPieceSize / 4);
+}
+
+bool LogFile::stop(std::string message, int line) {
+    fault_ = Problem{.message = std::move(message), .line = line};
+    buffer_.clear();
+    position_ = 0;
+    return false;
+}
+
+bool LogFile::fill() {
+    if (fault_) return false;
+    buffer_.erase(0, std::exchange(position_, 0));
+    const std::size_t kept = buffer_.size();
+    buffer_.resize(kept + kPieceSize);
+    const int arrived = gzread(file_.get(), buffer_.data() + kept, kPieceSize);
+    int status = Z_OK;
+    gzerror(file_.get(), &status);
+    if (status == Z_ERRNO) return stop("cannot be read: " + std::generic_category().message(errno));
+    if (arrived < 0 || status != Z_OK) return stop("the gzip data is damaged or cut short; compress the log again");
+    buffer_.resize(kept + static_cast<std::size_t>(arrived));
+
+    if (!std::exchange(started_, true)) {
+        const auto marked = QStringConverter::encodingForData(QByteArrayView(buffer_.data(), std::ssize(buffer_)));
+        if (marked == QStringConverter::Utf8) {
+            position_ = 3;
+        } else if (marked) {
+            decoder_.emplace(*marked);
+        } else if (!encoding_.empty() && !decoder_.emplace(encoding_.c_str()).isValid()) {
+            return stop(fmt::format("[value] encoding = \"{}\" is not a known encoding", encoding_));
+        }
+    }
+    if (decoder_) {
+        const QString text = decoder_->decode(QByteArrayView(buffer_.data() + kept, arrived));
+        buffer_.replace(kept, std::string::npos, text.toStdString());
+    }
+    return arrived > 0;
+}
+
+std::string_view LogFile::head() {
+    if (!started_) fill();
+    return std::string_view(buffer_).substr(position_);
+}
+
+bool LogFile::nextLine(std::string_view& line) {
+    std::size_t end = buffer_.find('\n', position_);
+    while (end == std::string::npos) {
+        if (buffer_.size() - position_ > kLongestEntry) {
+            return stop(fmt::format("this line is longer than {}; is it a query log?", formatBytes(kLongestEntry)),
+                        line_ + 1);
+        }
+        if (fill()) {
+            end = buffer_.find('\n', position_);
+            continue;
+        }
+        if (position_ == buffer_.size()) return false;
+        cutShort_ = true;
+        end = buffer_.size() - 1;
+    }
+    line = std::string_view(buffer_).substr(position_, end + 1 - position_);
+    position_ = end + 1;
+    ++line_;
+    return true;
+}
+
+std::string_view LogFile::nextPiece() {
+    if (position_ == buffer_.size()) fill();
+    return std::string_view(buffer_).substr(std::exchange(position_, buffer_.size()));
+}
+
+Bytes LogFile::bytesRead() const {
+    return file_ ? gzoffset(file_.get()) : 0;
+}
+
+}  // namespace nightjar::value

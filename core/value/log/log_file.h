@@ -1,0 +1,55 @@
+#pragma once
+#include "core/model/problem.h"
+#include "core/model/units.h"
+
+#include <QStringDecoder>
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+struct gzFile_s;
+
+namespace nightjar::value {
+
+inline constexpr std::size_t kLongestEntry = 16 * kMiB;
+
+/// A log, plain or gzipped, as UTF-8 lines. What it returns stays valid until the next call.
+/// After a fault it acts as if the file had ended.
+class LogFile {
+public:
+    /// `encoding` holds unless the file has a byte-order mark; empty means UTF-8.
+    LogFile(const std::filesystem::path& path, const std::string& encoding);
+
+    /// The start of what has not been read yet: some hundreds of KiB, if there is as much.
+    [[nodiscard]] std::string_view head();
+    /// With its line end.
+    [[nodiscard]] bool nextLine(std::string_view& line);
+    /// Whatever has arrived, regardless of lines; empty at the end.
+    [[nodiscard]] std::string_view nextPiece();
+
+    [[nodiscard]] int line() const { return line_; }
+    /// Whether the latest line lacked its line end, as when it is still being written.
+    [[nodiscard]] bool isCutShort() const { return cutShort_; }
+    /// Of the file as it is on disk.
+    [[nodiscard]] Bytes bytesRead() const;
+    [[nodiscard]] const std::optional<Problem>& fault() const { return fault_; }
+
+private:
+    bool fill();
+    bool stop(std::string message, int line = 0);
+
+    std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+    std::string encoding_;
+    std::optional<QStringDecoder> decoder_;
+    std::string buffer_;
+    std::size_t position_ = 0;
+    int line_ = 0;
+    bool started_ = false;
+    bool cutShort_ = false;
+    std::optional<Problem> fault_;
+};
+
+}  // namespace nightjar::value

@@ -1,0 +1,226 @@
+#include "core/value/log/server_logs.h"
+#include "core/value/text.h"
+
+#include <algorithm>
+#include <charconv>
+#include <unordered_map>
+
+namespace nightjar::value {
+namespace {
+
+/// One of the three lines that the server writes when it opens a log.
+bool isMySqlBanner(std::string_view line) {
+    return line.starts_with("Tcp port: ") || line.starts_with("TCP Port: ") ||
+           (line.starts_with("Time") && line.find("Id Command") != line.npos) ||
+           (trimmed(line).ends_with("started with:") && line.find(", Version: ") != line.npos);
+}
+
+/// The database that a lone `USE` statement names; empty for any other.
+std::string_view usedDatabase(std::string_view sql) {
+    sql = withoutComments(sql);
+    if (!takePrefix(sql, "use") || sql.empty() || (!isSpace(sql.front()) && sql.front() != '`')) return {};
+    if (sql.ends_with(';')) sql.remove_suffix(1);
+    sql = trimmed(sql);
+    if (sql.find_first_of(";\n") != sql.npos) return {};
+    return sql.starts_with('`') ? valueAfter(sql, "`", "`") : sql;
+}
+
+struct GeneralLine {
+    std::string_view time;  ///< Empty where it has not changed.
+    std::int64_t connection = 0;
+    std::string_view command;
+    std::string_view argument;
+};
+
+/// None for a further line of a statement, which carries no mark of its own.
+std::optional<GeneralLine> splitGeneralLine(std::string_view line) {
+    GeneralLine parts;
+    if (!takePrefix(line, "\t\t")) {
+        parts.time = line.substr(0, line.find('\t'));
+        const bool old = parts.time.size() == 15 && parts.time[6] == ' ' && parts.time[9] == ':';
+        const bool iso = parts.time.size() >= 19 && parts.time[4] == '-' && parts.time[10] == 'T';
+        if ((!old && !iso) || !isDigit(line.front()) || parts.time.size() == line.size()) return std::nullopt;
+        line.remove_prefix(parts.time.size() + 1);
+    }
+    line.remove_prefix(std::min(line.find_first_not_of(' '), line.size()));
+    const auto [end, error] = std::from_chars(line.data(), line.data() + line.size(), parts.connection);
+    line.remove_prefix(static_cast<std::size_t>(end - line.data()));
+    if (error != std::errc() || !takePrefix(line, " ")) return std::nullopt;
+
+    const auto tab = std::min(line.find('\t'), line.size());
+    parts.command = trimmed(line.substr(0, tab));
+    parts.argument = line.substr(std::min(tab + 1, line.size()));
+    // "Query" or "Init DB", but not the "AS total" of an indented "1 AS total".
+    const bool isCommand = parts.command.size() >= 4 && parts.command[0] != lower(parts.command[0]) &&
+                           parts.command[1] == lower(parts.command[1]) &&
+                           std::ranges::all_of(parts.command, [](char at) { return isLetter(at) || at == ' '; });
+    if (!isCommand || (tab == line.size() && parts.command != "Quit")) return std::nullopt;
+    return parts;
+}
+
+class GeneralLogReader {
+public:
+    explicit GeneralLogReader(Reading& reading) : reading_(reading) {}
+
+    void read(std::string_view line, int number) {
+        const auto parts = splitGeneralLine(line);
+        if (!parts && !isMySqlBanner(line)) {
+            if (line_ > 0) extendEntry(sql_, line, line_, reading_);
+            return;
+        }
+        flush();
+        if (!parts) return;
+        if (parts->time.size() == 15) {
+            time_.assign("20").append(parts->time);
+        } else if (!parts->time.empty()) {
+            time_ = parts->time;
+        }
+        if (parts->command == "Query" || parts->command == "Execute") {
+            line_ = number;
+            connection_ = parts->connection;
+            sql_ = parts->argument;
+            return;
+        }
+        follow(*parts);
+        reading_.skip(SkipReason::NotAQuery, number);
+    }
+
+    void flush() {
+        if (line_ == 0) return;
+        Connection& connection = connections_[connection_];
+        const std::string_view sql = trimmed(sql_);
+        if (const auto database = usedDatabase(sql); !database.empty()) connection.database = database;
+        if (sql.empty()) return reading_.skip(SkipReason::NotAQuery, std::exchange(line_, 0));
+        reading_.add({.line = std::exchange(line_, 0),
+                      .time = time_,
+                      .user = connection.user,
+                      .sql = sql,
+                      .dialect = Dialect::MySql,
+                      .schema = connection.database});
+    }
+
+private:
+    struct Connection {
+        std::string user;
+        std::string database;
+    };
+
+    void follow(const GeneralLine& line) {
+        const bool connects = line.command == "Connect" || line.command == "Change user";
+        if (line.command == "Quit" || (connects && line.argument.starts_with("Access denied"))) {
+            connections_.erase(line.connection);
+        } else if (connects) {
+            // "mei@host [as anonymous] on db using TCP/IP"
+            const std::string_view account = line.argument.substr(0, line.argument.find(" on "));
+            connections_[line.connection] = {std::string(trimmed(account.substr(0, account.rfind('@')))),
+                                             std::string(valueAfter(line.argument, " on ", " \r\n"))};
+        } else if (line.command == "Init DB") {
+            connections_[line.connection].database = trimmed(line.argument);
+        }
+    }
+
+    Reading& reading_;
+    std::unordered_map<std::int64_t, Connection> connections_;
+    std::string time_;
+    int line_ = 0;  ///< Of the open statement; 0 if there is none.
+    std::int64_t connection_ = 0;
+    std::string sql_;
+};
+
+class SlowLogReader {
+public:
+    explicit SlowLogReader(Reading& reading) : reading_(reading) {}
+
+    void read(std::string_view line, int number) {
+        if (line.starts_with("# User@Host: ")) {
+            flush();
+            line_ = number;
+            // "account[login] @ host": the account may be empty.
+            user_ = valueAfter(line, "Host: ", "[ ");
+            if (user_.empty()) user_ = valueAfter(line, "[", "]");
+        } else if (line.starts_with("# Time: ") || isMySqlBanner(line)) {
+            flush();
+        } else if (line_ > 0 && !epoch_.empty()) {
+            if (!line.starts_with("# administrator command: ")) extendEntry(sql_, line, line_, reading_);
+        } else if (line_ > 0) {
+            readHeading(line);
+        }
+    }
+
+    void flush() {
+        if (line_ == 0) return;
+        const std::string_view sql = trimmed(sql_);
+        if (failed_ || (sql.empty() && !epoch_.empty())) {
+            reading_.skip(failed_ ? SkipReason::Failed : SkipReason::NotAQuery, line_);
+        } else {
+            reading_.add({.line = line_,
+                          .time = epoch_,
+                          .user = user_,
+                          .sql = sql,
+                          .dialect = Dialect::MySql,
+                          .schema = database_,
+                          .seconds = seconds_});
+        }
+        line_ = 0;
+        epoch_.clear();
+        sql_.clear();
+        seconds_.reset();
+        failed_ = false;
+    }
+
+private:
+    void readHeading(std::string_view line) {
+        if (line.starts_with("SET ")) {
+            epoch_ = valueAfter(line, "timestamp=", ",;");
+        } else if (const auto database = usedDatabase(line); !database.empty()) {
+            database_ = database;
+        } else if (line.find(" Schema: ") != line.npos) {
+            database_ = valueAfter(line, " Schema: ", " \r\n");
+        }
+        if (const auto time = valueAfter(line, "# Query_time: ", " "); !time.empty()) {
+            std::from_chars(time.data(), time.data() + time.size(), seconds_.emplace());
+        }
+        // Percona Server and MySQL's log_slow_extra tell which queries failed.
+        for (const std::string_view key : {" Last_errno: ", " Errno: "}) {
+            const std::string_view error = valueAfter(line, key, " \r\n");
+            failed_ = failed_ || (!error.empty() && error != "0");
+        }
+    }
+
+    Reading& reading_;
+    int line_ = 0;  ///< Of the open entry; 0 if there is none.
+    std::string user_, database_, epoch_, sql_;
+    std::optional<double> seconds_;
+    bool failed_ = false;
+};
+
+template <class Reader>
+void readMySqlLines(LogFile& file, Reading& reading) {
+    Reader reader(reading);
+    for (std::string_view line; reading.goesOn() && file.nextLine(line);) reader.read(line, file.line());
+    reader.flush();
+}
+
+}  // namespace
+
+std::optional<LogForm> mySqlFormOf(std::string_view head) {
+    bool hasBanner = false;
+    while (!head.empty()) {
+        const std::string_view line = head.substr(0, std::min(head.find('\n'), head.size() - 1) + 1);
+        if (line.starts_with("# User@Host: ")) return LogForm::MySqlSlow;
+        if (splitGeneralLine(line)) return LogForm::MySqlGeneral;
+        hasBanner = hasBanner || isMySqlBanner(line);
+        head.remove_prefix(line.size());
+    }
+    return hasBanner ? std::optional(LogForm::MySqlGeneral) : std::nullopt;
+}
+
+void readMySqlGeneral(LogFile& file, Reading& reading) {
+    readMySqlLines<GeneralLogReader>(file, reading);
+}
+
+void readMySqlSlow(LogFile& file, Reading& reading) {
+    readMySqlLines<SlowLogReader>(file, reading);
+}
+
+}  // namespace nightjar::value

@@ -1,0 +1,20 @@
+#pragma once
+#include "core/value/log/layout.h"
+#include "core/value/log/reading.h"
+
+#include <filesystem>
+#include <functional>
+
+namespace nightjar::value {
+
+/// Visits a table's rows from the first, each time that it is called.
+using RowSource = std::function<Result<>(const RowVisitor&)>;
+
+/// Hands a table's rows to `reading`. `again` is only called if the order of day and month has to be looked for.
+void readTable(const Layout& layout, const ProjectSettings& settings, const RowSource& rows, const RowSource& again,
+               Reading& reading);
+
+/// The same for the rows of `[value] query`, asked of `[value] database`.
+void readDatabase(const std::filesystem::path& folder, const ProjectSettings& settings, Reading& reading);
+
+}  // namespace nightjar::value

@@ -1,0 +1,118 @@
+#pragma once
+#include "core/model/revision.h"
+#include "core/value/usage.h"
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace nightjar::value {
+
+/// The calendar days that count, in the project's zone.
+struct Window {
+    BusinessDate last;
+    int days = 30;
+
+    [[nodiscard]] BusinessDate first() const { return last - std::chrono::days(days - 1); }
+    [[nodiscard]] bool contains(BusinessDate date) const { return date >= first() && date <= last; }
+    [[nodiscard]] Window before() const { return {last - std::chrono::days(days), days}; }
+};
+
+/// A job's place in the life cycle, or the first reason why it is not proposed for retirement.
+enum class Standing {
+    Worthwhile,  ///< Its value is not below `retire_below`.
+    InUse,       ///< It was read on more than three days.
+    Kept,        ///< It has a `keep`, `deadline`, `priority` or `value` of its own.
+    Unseen,      ///< It writes no table and has no `reports`, so no log shows who reads it.
+    Needed,      ///< By a job that stays.
+    NoEvidence,  ///< The log does not span the window.
+    TooNew,      ///< It, or a job downstream, first ran within the window. Otherwise it would be proposed.
+    Proposed,
+    Retired,
+};
+
+constexpr auto namesOf(Standing) {
+    return std::array{"worthwhile",  "in-use",  "kept",     "unseen", "needed",
+                      "no-evidence", "too-new", "proposed", "retired"};
+}
+
+struct NameCount {
+    std::string name;
+    std::int64_t queries = 0;
+};
+
+/// What past runs say of a job.
+struct RunRecord {
+    std::optional<Duration> meanLength;
+    std::optional<BusinessDate> firstRun;
+};
+
+struct JobValue {
+    JobId id;
+    std::string name;
+    std::string title;  ///< Its first report, or else its name.
+    int rank = 0;       ///< From 1.
+
+    int days = 0;
+    int users = 0;
+    int audience = 1;
+    std::int64_t queries = 0;
+    double minutes = 0;
+    double weight = 0;  ///< Its own `value`, or else days * users / audience * k.
+    double value = 0;
+    bool valueIsSet = false;
+    bool audienceIsSet = false;
+
+    int feeds = 0;         ///< How many jobs downstream have a weight ...
+    double fedWeight = 0;  ///< ... and the sum of those weights.
+
+    std::vector<std::int64_t> daily;       ///< Queries on each day of the window.
+    std::int64_t queriesBefore = 0;        ///< In the window before.
+    std::vector<NameCount> readers;        ///< Those who read it most.
+    std::optional<BusinessDate> lastRead;  ///< Up to the window's end.
+    Standing standing = Standing::Worthwhile;
+
+    [[nodiscard]] double carriedWeight() const { return weight + fedWeight; }
+    [[nodiscard]] bool isUnread() const { return standing == Standing::Proposed || standing == Standing::TooNew; }
+};
+
+/// Why a lack of queries may not be a lack of use.
+enum class Doubt { Gap, SlowOnly, SharedAccount, FewMatches, UnreadableLines };
+
+/// What the logs say as a whole. Ignored users count in `ignored` alone.
+struct Evidence {
+    std::optional<BusinessDate> first;  ///< Like `last`, of all entries, also outside the window.
+    std::optional<BusinessDate> last;
+    std::int64_t entries = 0;  ///< From here on, in the window.
+    std::int64_t named = 0;    ///< Those that name a result or read a table.
+    std::int64_t matched = 0;
+    std::int64_t ignored = 0;
+    int people = 0;
+    std::int64_t busiestAccountEntries = 0;
+    int longestGap = 0;                ///< Days in a row without an entry.
+    std::vector<NameCount> unmatched;  ///< The commonest.
+    std::vector<SourceSummary> sources;
+    std::vector<Doubt> doubts;
+
+    /// Whether there are entries from the window's first three days, or earlier, to its last three, or later.
+    [[nodiscard]] bool spans(Window window) const;
+};
+
+struct Ranking {
+    Window window;
+    double k = 0;
+    std::vector<JobValue> jobs;  ///< Best first; among equals, by name.
+    Evidence evidence;
+
+    [[nodiscard]] const JobValue* find(std::string_view name) const;
+    /// Rise or fall of its queries against the window before: 0.25 is a quarter more. None if the log does not reach
+    /// back so far, or nobody read it then.
+    [[nodiscard]] std::optional<double> trendOf(const JobValue& job) const;
+};
+
+/// `records` is indexed by JobId, or empty.
+[[nodiscard]] Ranking rank(const Revision& revision, const Usage& usage, const std::vector<RunRecord>& records,
+                           Window window, double k);
+
+}  // namespace nightjar::value

@@ -1,0 +1,78 @@
+#include "core/value/tally.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace nightjar::value {
+namespace {
+
+std::uint64_t fingerprintOf(WallTime time, Count count) {
+    std::uint64_t bits = count.pair() * 0x9e3779b97f4a7c15;
+    bits = (bits ^ bits >> 31) * 0xbf58476d1ce4e5b9;
+    return (bits ^ bits >> 29) + static_cast<std::uint64_t>(time.time_since_epoch().count());
+}
+
+}  // namespace
+
+Tally::OpenDay& Tally::open(WallTime time) {
+    const BusinessDate date = dayOf(time);
+    if (latest_.second && latest_.first == date) return *latest_.second;
+    const auto [place, isNew] = days_.try_emplace(date);
+    OpenDay& day = place->second;
+    if (isNew && seenBefore_) {
+        day.seen = seenBefore_(date);
+        day.answered.resize(day.seen.size());
+    }
+    latest_ = {date, &day};
+    return day;
+}
+
+void Tally::startSource(bool remember) {
+    remember_ = remember;
+    for (auto& [date, day] : days_) {
+        if (!day.fresh.empty()) {
+            Fingerprints all(day.seen.size() + day.fresh.size());
+            std::ranges::sort(day.fresh);
+            std::ranges::merge(day.seen, day.fresh, all.begin());
+            day.seen = std::move(all);
+            day.fresh = Fingerprints();
+        }
+        day.answered.assign(day.seen.size(), false);
+    }
+}
+
+bool Tally::isRepeat(WallTime time, Count count) {
+    OpenDay& day = open(time);
+    if (day.seen.empty()) return false;
+    const std::uint64_t print = fingerprintOf(time, count);
+    // Equal fingerprints answer in their order, so one search finds the first that has not.
+    const auto places = std::views::iota(std::size_t{0}, day.seen.size());
+    const auto found = std::ranges::partition_point(
+        places, [&](std::size_t at) { return day.seen[at] < print || (day.seen[at] == print && day.answered[at]); });
+    if (found == places.end() || day.seen[*found] != print) return false;
+    day.answered[*found] = true;
+    return true;
+}
+
+void Tally::add(WallTime time, Count count) {
+    OpenDay& day = open(time);
+    if (remember_) day.fresh.push_back(fingerprintOf(time, count));
+    day.counts.push_back(count);
+    if (day.counts.size() < day.compactAt) return;
+    compact(day.counts);
+    day.compactAt = std::max(day.compactAt, 2 * day.counts.size());
+}
+
+std::map<BusinessDate, Tally::Day> Tally::finish() {
+    startSource(false);
+    std::map<BusinessDate, Day> gained;
+    for (auto& [date, day] : days_) {
+        compact(day.counts);
+        if (!day.counts.empty()) gained.emplace(date, Day{std::move(day.counts), std::move(day.seen)});
+    }
+    days_.clear();
+    latest_ = {};
+    return gained;
+}
+
+}  // namespace nightjar::value

@@ -1,0 +1,31 @@
+#include "core/value/text.h"
+
+#include <QLocale>
+#include <QString>
+
+namespace nightjar::value {
+
+std::string folded(std::string_view name) {
+    const QString text = QString::fromUtf8(name.data(), std::ssize(name));
+    return text.normalized(QString::NormalizationForm_KC).toCaseFolded().simplified().toStdString();
+}
+
+bool isUtf8(std::string_view text) {
+    return QByteArrayView(text.data(), std::ssize(text)).isValidUtf8();
+}
+
+std::string excerpt(std::string_view text) {
+    constexpr qsizetype kLetters = 60;
+    const QString start = QString::fromStdString(std::string(text.substr(0, 8 * kLetters))).simplified();
+    return (start.size() > kLetters ? start.left(kLetters) + "..." : start).toStdString();
+}
+
+std::string withThousands(std::int64_t number) {
+    return QLocale(QLocale::English).toString(static_cast<qlonglong>(number)).toStdString();
+}
+
+std::string amount(std::int64_t number, std::string_view one, std::string_view many) {
+    return withThousands(number) + ' ' + std::string(number == 1 ? one : many);
+}
+
+}  // namespace nightjar::value

@@ -1,0 +1,79 @@
+#pragma once
+#include "core/model/business_date.h"
+#include "core/value/source_summary.h"
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace nightjar::value {
+
+/// Numbers texts from 0, in the order in which they first come.
+class NameTable {
+public:
+    NameTable() = default;
+    NameTable(NameTable&&) = default;
+    NameTable& operator=(NameTable&&) = default;
+
+    std::uint32_t numberOf(std::string_view name);
+    [[nodiscard]] const std::string& operator[](std::uint32_t number) const { return names_[number]; }
+    [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(names_.size()); }
+
+private:
+    std::deque<std::string> names_;
+    std::unordered_map<std::string_view, std::uint32_t> numbers_;
+};
+
+/// How a log gave a name. The letters are stored.
+enum class NameKind : char {
+    Result = 'r',        ///< A job, a report or a table, as a column gives it.
+    Table = 't',         ///< Read by SQL.
+    SessionTable = 's',  ///< Read by SQL under a bare name, and qualified here by the session's schema.
+};
+
+/// A subject is all that one entry queried: a line for each name, after the letter of its kind. The names stay
+/// together so that an entry which reads two tables of one job counts once. SQL that reads no table gives an empty one.
+void appendName(std::string& subject, NameKind kind, std::string_view name);
+void forEachName(std::string_view subject, const std::function<void(NameKind, std::string_view)>& visit);
+
+/// How often one user queried one subject on one day. It takes eight bytes, as a month may hold ten million.
+class Count {
+    static constexpr int kUserBits = 22;
+    static constexpr int kQueryBits = 20;
+
+public:
+    static constexpr std::uint32_t kMostUsers = 1U << kUserBits;
+    static constexpr std::uint32_t kMostSubjects = 1U << (64 - kUserBits - kQueryBits);
+    static constexpr std::uint32_t kMostQueries = (1U << kQueryBits) - 1;
+
+    constexpr Count() = default;
+    constexpr Count(std::uint32_t subject, std::uint32_t user, std::uint32_t queries = 1)
+        : bits_((std::uint64_t{subject} << kUserBits | user) << kQueryBits | queries) {}
+
+    [[nodiscard]] constexpr std::uint32_t subject() const { return static_cast<std::uint32_t>(pair() >> kUserBits); }
+    [[nodiscard]] constexpr std::uint32_t user() const { return pair() & (kMostUsers - 1); }
+    [[nodiscard]] constexpr std::uint32_t queries() const { return bits_ & kMostQueries; }
+    /// The subject and the user as one number.
+    [[nodiscard]] constexpr std::uint64_t pair() const { return bits_ >> kQueryBits; }
+
+private:
+    std::uint64_t bits_ = 0;
+};
+
+/// Sorts by subject and user, and adds up each pair's counts as far as one can hold them.
+void compact(std::vector<Count>& counts);
+
+/// What the logs hold, before any of it is matched to a job.
+struct Usage {
+    NameTable users;  ///< Folded. The empty name stands for entries that name nobody.
+    NameTable subjects;
+    std::map<BusinessDate, std::vector<Count>> days;  ///< Each compacted.
+    std::vector<SourceSummary> sources;
+};
+
+}  // namespace nightjar::value
