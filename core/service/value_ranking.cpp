@@ -1,6 +1,7 @@
 #include "core/service/value_ranking.h"
 
 #include "core/project/project_clock.h"
+#include "core/service/value_logs.h"
 #include "core/store/history.h"
 #include "core/store/usage.h"
 
@@ -29,6 +30,23 @@ Result<value::Ranking> storedRanking(const Revision& revision, store::Store& sto
     return store.read([&](store::Transaction& transaction) {
         return value::rank(revision, storedUsage(transaction, window), runRecords(revision, transaction), window,
                            revision.settings.value.k);
+    });
+}
+
+Result<value::Ranking> currentRanking(const std::filesystem::path& folder, const Revision& revision,
+                                      store::Store& store, BusinessDate date) {
+    if (!hasLogs(revision.settings.value)) return storedRanking(revision, store, date);
+    return takeInLogs(folder, revision, store).and_then([&](const auto&) {
+        return storedRanking(revision, store, date);
+    });
+}
+
+Result<value::Ranking> trialRanking(const std::filesystem::path& folder, Revision revision, ValueSettings settings,
+                                    const std::filesystem::path& log, const value::Progress& progress) {
+    revision.settings.value = std::move(settings);
+    return readLogs(folder, revision, {log.string()}, progress).map([&](const value::Usage& usage) {
+        const BusinessDate last = usage.days.empty() ? BusinessDate() : usage.days.rbegin()->first;
+        return value::rank(revision, usage, {}, {last, revision.settings.value.windowDays}, revision.settings.value.k);
     });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 #include "core/store/store.h"
+#include "core/value/intake.h"
 #include "core/value/ranking.h"
 
 #include <vector>
@@ -14,5 +15,14 @@ namespace nightjar::service {
 
 /// From the stored counts, with the project's own window and k.
 [[nodiscard]] Result<value::Ranking> storedRanking(const Revision& revision, store::Store& store, BusinessDate date);
+
+/// The same after taking in what is new in the project's logs. One that cannot be read counts as it was last stored.
+[[nodiscard]] Result<value::Ranking> currentRanking(const std::filesystem::path& folder, const Revision& revision,
+                                                    store::Store& store, BusinessDate date);
+
+/// What one log would give under `settings`, in the window that ends with its last day. It stores nothing.
+[[nodiscard]] Result<value::Ranking> trialRanking(const std::filesystem::path& folder, Revision revision,
+                                                  ValueSettings settings, const std::filesystem::path& log,
+                                                  const value::Progress& progress);
 
 }  // namespace nightjar::service
