@@ -1,6 +1,7 @@
 #include "core/service/plan_basis.h"
 
 #include "core/project/project_clock.h"
+#include "core/service/value_ranking.h"
 #include "core/store/runs.h"
 
 #include <algorithm>
@@ -41,6 +42,9 @@ Result<PlanBasis> loadPlanBasis(store::Store& store, const BasisRequest& request
     if (revision.graph.topologicalOrder().size() < revision.graph.size()) {
         return failure("some jobs wait for one another in a cycle, so the night has no plan");
     }
+    const BusinessDate yesterday = project::ProjectClock(revision.settings).yesterday(request.now);
+    const auto ranking = currentRanking(request.folder, revision, store, yesterday);
+    if (!ranking) return tl::unexpected(ranking.error());
     return store.read([&](store::Transaction& transaction) {
         PlanBasis basis{.revision = request.revision, .date = request.date};
         std::optional<Run> run = store::loadRun(transaction, basis.date);
@@ -52,7 +56,12 @@ Result<PlanBasis> loadPlanBasis(store::Store& store, const BasisRequest& request
         basis.overrides = store::loadPriorities(transaction)[basis.date];
         addUnrecordedOverrides(basis, request.unrecorded);
 
-        plan::Workload workload = loadWorkload(revision, transaction, {}, basis.overrides, basis.start,
+        std::vector<double> weights(revision.graph.size());
+        for (const value::JobValue& job : ranking->jobs) {
+            weights[job.id.index()] = job.weight;
+            if (job.standing == value::Standing::Proposed) basis.proposedForRetirement.push_back(job.id);
+        }
+        plan::Workload workload = loadWorkload(revision, transaction, weights, basis.overrides, basis.start,
                                                run ? std::optional(run->started) : std::nullopt);
         basis.guesses = static_cast<std::size_t>(std::ranges::count_if(workload.tasks, [](const plan::TaskSpec& task) {
             return task.source == plan::LengthSource::Guess && !task.retired;

@@ -36,7 +36,8 @@ struct BasisRequest {
     std::vector<Request> unrecorded;  ///< Overrides on their way to the controller, which count already.
 };
 
-/// Fails on a revision with a cycle. A date that has run is planned from the lengths that were known before it did.
+/// It takes in what is new in the query logs, and fails on a revision with a cycle. A date that has run is planned from
+/// the lengths that were known before it did.
 [[nodiscard]] Result<PlanBasis> loadPlanBasis(store::Store& store, const BasisRequest& request);
 
 /// The search also tries the order of `previous`, if that was made for the same policy and priorities.

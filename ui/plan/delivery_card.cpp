@@ -48,7 +48,7 @@ DeliveryCard::DeliveryCard(PlanDesk& desk)
         axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
         axis->setStartValue(-1000);
     }
-    shares_->setRange(0, 102);
+    shares_->setRange(0, 100.5);
     for (int percent = 0; percent <= 100; percent += 25) shares_->append(tr("%1%").arg(percent), percent);
 
     area_->setUpperSeries(new QLineSeries(area_));
@@ -110,7 +110,7 @@ void DeliveryCard::refresh() {
         if (task.deadline && !task.retired) first = std::min(first, *task.deadline);
     }
     const auto deadline = static_cast<double>(first.count());
-    deadline_->replace(first <= span_ ? QList<QPointF>{{deadline, 0}, {deadline, 102}} : QList<QPointF>());
+    deadline_->replace(first <= span_ ? QList<QPointF>{{deadline, 0}, {deadline, 100}} : QList<QPointF>());
 
     const bool hasValues = std::ranges::any_of(chosen->situation->workload.tasks,
                                                [](const plan::TaskSpec& task) { return task.weight > 0; });

@@ -222,7 +222,9 @@ private:
         const QPointF begin(std::min(source.right() + 2, end.x()), source.center().y());
         if (!plot_.intersects(QRectF(begin, end).normalized().adjusted(-4, -4, 4, 4))) return;
         painter_.setPen(QPen(colour, 1.2));
-        painter_.drawPolyline(QPolygonF({begin, {begin.x(), end.y()}, end}));
+        // Sideways it keeps to the gap between two lanes, where it strikes out no name.
+        const double gap = begin.y() < end.y() ? target.top() - 1.5 : target.bottom() + 1.5;
+        painter_.drawPolyline(QPolygonF({begin, {begin.x(), gap}, {end.x(), gap}, end}));
         painter_.setBrush(theme().surface);
         for (const QPointF& point : {begin, end}) painter_.drawEllipse(point, 2.6, 2.6);
     }
@@ -277,7 +279,7 @@ QColor fillOf(BarKind kind, JobState state) {
     const double strength = theme().isDark ? 0.36 : 0.24;
     switch (kind) {
         case BarKind::Critical:
-            return mixed(colourOf(Tone::Text), colourOf(Tone::Accent), 0.16);
+            return mixed(colourOf(Tone::Text), theme().isDark ? theme().edge : colourOf(Tone::Accent), 0.2);
         case BarKind::Report:
             return washOf(Tone::Success, strength);
         case BarKind::Other:

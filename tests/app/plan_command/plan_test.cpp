@@ -1,0 +1,227 @@
+#include "tests/support/program.h"
+#include "tests/support/scratch_folder.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QTest>
+
+// Qt 6.4's moc cannot read <concepts>.
+#ifndef Q_MOC_RUN
+#include "core/store/revisions.h"
+#include "core/store/runs.h"
+#include "core/store/store.h"
+#endif
+
+using namespace nightjar;
+using namespace nightjar::test;
+using namespace std::chrono_literals;
+
+namespace {
+
+constexpr std::string_view kSettings = R"([project]
+timezone = "Asia/Shanghai"
+[schedule]
+cron = "30 1 * * *"
+[hosts.etl]
+kind = "local"
+slots = 1
+speed = 2
+[jobs.load]
+estimate = "1h"
+[jobs.sales]
+estimate = "20m"
+value = 9
+deadline = "02:20"
+[jobs.audit]
+estimate = "40m"
+value = 1
+)";
+
+class Warehouse : public ScratchFolder {
+public:
+    explicit Warehouse(std::string_view moreSettings = {})
+        : ScratchFolder({{"load.sql", "INSERT INTO orders SELECT * FROM raw_orders;"},
+                         {"sales.sql", "INSERT INTO sales SELECT * FROM orders;"},
+                         {"audit.sql", "INSERT INTO audit SELECT * FROM raw_logins;"}}) {
+        write("nightjar.toml", std::string(kSettings).append(moreSettings));
+    }
+
+    [[nodiscard]] ProgramResult plan(const QStringList& options = {}) const {
+        return runNightjar(QStringList{"plan", qtPath(), "--steps", "200"} + options);
+    }
+    [[nodiscard]] QJsonDocument json(const QStringList& options = {}) const {
+        return QJsonDocument::fromJson(plan(options + QStringList{"--json"}).output);
+    }
+};
+
+/// "load 0-30, sales 30-40", in minutes.
+QString minutesOf(const QJsonDocument& plan) {
+    QStringList jobs;
+    for (const QJsonValue job : plan["jobs"].toArray()) {
+        jobs << QString("%1 %2-%3")
+                    .arg(job["name"].toString())
+                    .arg(job["start"].toDouble() / 60)
+                    .arg(job["end"].toDouble() / 60);
+    }
+    return jobs.join(", ");
+}
+
+}  // namespace
+
+class PlanCommandTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void plansFromTheScheduledStartAndTouchesNothing() {
+        const Warehouse project;
+        const QJsonDocument plan = project.json({"--date", "2026-03-11"});
+        QCOMPARE(minutesOf(plan), "load 0-30, sales 30-40, audit 40-60");
+        QCOMPARE(plan["policy"], "balanced");
+        QCOMPARE(plan["starts_at"], "2026-03-11T17:30:00Z");
+        QCOMPARE(plan["makespan"], 3600);
+        QCOMPARE(plan["wait"], 2520);
+        QCOMPARE(plan["jobs"][1]["deadline"], 3000);
+        QCOMPARE(plan["missed"], 0);
+        QVERIFY(!project.has(".nightjar"));
+    }
+
+    void triesChanges_data() {
+        QTest::addColumn<QString>("minutes");
+        QTest::newRow("--priority audit=1") << "audit 0-20, load 20-50, sales 50-60";
+        QTest::newRow("--priority audit.sql=1") << "audit 0-20, load 20-50, sales 50-60";
+        QTest::newRow("--slower audit") << "load 0-30, sales 30-40, audit 40-100";
+        QTest::newRow("--slower load=0.5 --slower audit=2") << "load 0-15, sales 15-25, audit 25-65";
+        QTest::newRow("--add-host etl") << "audit 0-20, load 0-30, sales 30-40";
+        QTest::newRow("--slots etl=2") << "audit 0-20, load 0-30, sales 30-40";
+        QTest::newRow("--lose-host etl") << "";
+        QTest::newRow("--fail load") << "audit 0-20";
+        QTest::newRow("--late RAW_ORDERS=25m") << "audit 0-20, load 25-55, sales 55-65";
+        QTest::newRow("--late orders=30m") << "audit 0-20, load 20-50, sales 60-70";
+        QTest::newRow("--late audit=1h") << "load 0-30, sales 30-40, audit 100-120";
+    }
+
+    void triesChanges() {
+        QFETCH(QString, minutes);
+        const Warehouse project;
+        const QStringList options = QString(QTest::currentDataTag()).split(' ');
+        const QJsonDocument plan = project.json(options);
+        QCOMPARE(minutesOf(plan), minutes);
+        QCOMPARE(plan["what_if"]["before"]["makespan"], 3600);
+        QVERIFY(project.plan(options).output.contains("What if: "));
+        QCOMPARE(project.read("nightjar.toml"), kSettings);
+    }
+
+    void answersInWords_data() {
+        QTest::addColumn<QByteArray>("words");
+        QTest::newRow("--policy value") << QByteArray("starts 01:30, ends 02:30; the hosts are full");
+        QTest::newRow("--priority audit=1")
+            << QByteArray("Raising audit: ready 40 min sooner. 1 report later by 20 min.");
+        QTest::newRow("--why sales") << QByteArray("It starts at 02:00 on etl, when load, its last input, ends.");
+        QTest::newRow("--why audit") << QByteArray(
+            "waits 40 min for a slot, behind 2 other jobs, and starts at 02:10 on etl when sales ends.");
+        QTest::newRow("--start 1:50") << QByteArray(
+            "sales misses 02:20 by 10 min. Its chain cannot end before 02:30, even on the fastest hosts: load → "
+            "sales.");
+        QTest::newRow("--policy fifo") << QByteArray(
+            "sales misses 02:20 by 10 min. Its chain waits 20 min behind other jobs");
+        QTest::newRow("--fail load") << QByteArray("sales misses 02:20. It needs load, which does not run.");
+        QTest::newRow("--advise") << QByteArray("load in half the time: the night ends 15 min sooner");
+        QTest::newRow("--compare") << QByteArray("own-value");
+        QTest::newRow("--trials 50") << QByteArray("% in time");
+    }
+
+    void answersInWords() {
+        QFETCH(QByteArray, words);
+        const ProgramResult result = Warehouse().plan(QString(QTest::currentDataTag()).split(' '));
+        QCOMPARE(result.status, 0);
+        QVERIFY2(result.output.contains(words), result.output);
+    }
+
+    void answersEveryQuestionInOneDocument() {
+        const QJsonDocument plan = Warehouse().json({"--trials", "300", "--compare", "--advise", "--why", "audit"});
+        QCOMPARE(plan["trials"]["count"], 300);
+        const QJsonValue sales = plan["jobs"][1];
+        QVERIFY(sales["end_p50"].toDouble() < sales["end_p90"].toDouble());
+        QVERIFY(sales["deadline_chance"].toDouble() > 0.7 && sales["deadline_chance"].toDouble() < 0.95);
+        QCOMPARE(plan["policies"].toArray().size(), 7);
+        QCOMPARE(plan["advice"]["extra_host"]["gain"], 1200);
+        QCOMPARE(plan["why"][0]["freed_by"], "sales");
+    }
+
+    void refusesAWrongCall_data() {
+        QTest::addColumn<QByteArray>("words");
+        QTest::newRow("--why sale") << QByteArray("sales");
+        QTest::newRow("--lose-host etl9") << QByteArray("the hosts are etl");
+        QTest::newRow("--slots etl") << QByteArray("HOST=SLOTS");
+        QTest::newRow("--slots etl=0") << QByteArray("HOST=SLOTS");
+        QTest::newRow("--slower load=nan") << QByteArray("JOB=FACTOR");
+        QTest::newRow("--priority load=high") << QByteArray("JOB=TIER");
+        QTest::newRow("--late load=soon") << QByteArray("NAME=DELAY");
+        QTest::newRow("--late nothing=1h") << QByteArray("neither a job");
+        QTest::newRow("--trials 0") << QByteArray("--trials must be");
+        QTest::newRow("--seconds 1") << QByteArray("give one of them");
+        QTest::newRow("--start 25:00") << QByteArray("HH:MM");
+    }
+
+    void refusesAWrongCall() {
+        QFETCH(QByteArray, words);
+        const ProgramResult result = Warehouse().plan(QString(QTest::currentDataTag()).split(' '));
+        QCOMPARE(result.status, 2);
+        QVERIFY2(result.messages.contains(words), result.messages);
+    }
+
+    void hasNoPlanForACycle() {
+        const Warehouse project;
+        project.write("load.sql", "INSERT INTO orders SELECT * FROM sales;");
+        const ProgramResult result = project.plan();
+        QCOMPARE(result.status, 1);
+        QVERIFY(result.messages.contains("no plan"));
+    }
+
+    void marksGuessesAndLeavesOutRetiredJobs() {
+        const Warehouse project(
+            "[jobs.fresh]\ncommand = \"true\"\n[jobs.old]\ncommand = \"true\"\nretired = 2026-01-01\n");
+        const QJsonDocument plan = project.json();
+        QCOMPARE(plan["jobs"][3]["name"], "fresh");
+        QCOMPARE(plan["jobs"][3]["length_from"], "guess");
+        QCOMPARE(plan["not_run"][0]["name"], "old");
+        QVERIFY(project.plan().output.contains("~20 min"));
+    }
+
+    void weighsByTheQueryLogAndRetiresWhatNobodyReads() {
+        const Warehouse project;
+        project.write("nightjar.toml",
+                      "[value]\nlogs = [\"log.csv\"]\n[hosts.etl]\nkind = \"local\"\nslots = 1\n[jobs.load]\nestimate "
+                      "= 60\n[jobs.sales]\nestimate = 60\n[jobs.audit]\nestimate = 30\n");
+        std::string log = "time,user,sql\n";
+        for (int day = 0; day < 35; ++day) {
+            log += QDate::currentDate().addDays(-day).toString(Qt::ISODate).toStdString() +
+                   " 09:00:00,ann,SELECT * FROM sales\n";
+        }
+        project.write("log.csv", log);
+        QCOMPARE(minutesOf(project.json()), "load 0-1, sales 1-2, audit 2-2.5");
+        QCOMPARE(minutesOf(project.json({"--retire-proposed"})), "load 0-1, sales 1-2");
+    }
+
+    void learnsFromEarlierNightsAtTheirHostsSpeed() {
+        const Warehouse project;
+        const BusinessDate date = *BusinessDate::parse("2026-03-01");
+        const Instant start = date.day() + 17h + 30min;
+        const auto store = store::Store::open(project.path(), store::WhenMissing::Create);
+        QVERIFY((*store)->write([&](store::Transaction& transaction) {
+            const RevisionId revision =
+                store::saveRevision(transaction, Revision{.settings = {.hosts = {{"etl"}}}}, start);
+            store::saveRun(transaction, {date, revision, RunState::Succeeded, Policy::Balanced, start, start + 1h});
+            store::saveAttempt(transaction, {AttemptId(1), date, "load", 1, "etl", revision, JobState::Succeeded, start,
+                                             start + 5min, 0});
+        }));
+        const QJsonDocument plan = project.json();
+        QCOMPARE(minutesOf(plan), "load 0-5, sales 5-15, audit 15-35");
+        QCOMPARE(plan["jobs"][0]["length_from"], "history");
+        QCOMPARE(project.json({"--date", "2026-03-01"})["jobs"][0]["length_from"], "estimate");
+    }
+};
+
+QTEST_GUILESS_MAIN(PlanCommandTest)
+#include "plan_test.moc"
