@@ -82,10 +82,21 @@ Result<RevisionId> Intake::saveNewest(Instant now) {
         .map([this](RevisionId id) { return newestId_.emplace(id); });
 }
 
+void Intake::prepareFirstRun(BusinessDate date, Instant now) {
+    if (!options_.beforeRun || !newest_) return;
+    const auto run = store_.read([date](store::Transaction& transaction) { return store::loadRun(transaction, date); });
+    if (!run || *run) return;
+    const auto alerts = options_.beforeRun(*newest_, store_);
+    if (alerts.empty()) return;
+    std::ranges::copy(alerts, std::back_inserter(arrival().alerts));
+    readFolder(now);
+}
+
 Requested Intake::prepare(const Request& request, Instant now) {
     Requested requested{.request = request};
     if (!readsTheFolder(request.kind)) return requested;
     readFolder(now);
+    if (request.kind == RequestKind::Run) prepareFirstRun(request.date, now);
     requested.projectError = projectError_;
     if (!newest_) return requested;
     const auto pin = saveNewest(now).and_then([&](RevisionId id) {
@@ -93,7 +104,7 @@ Requested Intake::prepare(const Request& request, Instant now) {
             // Deadlines count from the start of a run that is under way, else from now.
             const auto run = store::loadRun(transaction, request.date);
             const Instant origin = run && run->state == RunState::Running ? run->started : now;
-            return Pin{id, newest_, options_.loadWorkload(*newest_, transaction, request.date, origin), origin};
+            return Pin{id, newest_, options_.loadWorkload(*newest_, transaction, origin), origin};
         });
     });
     if (pin) {
@@ -140,10 +151,7 @@ void Intake::followSchedule(Instant now) {
             fmt::format("No controller was there to start {}. Run each that you need with `nightjar run --date`.",
                         fmt::join(missed, ", ")));
     }
-    if (options_.beforeScheduledRun) {
-        std::ranges::move(options_.beforeScheduledRun(*newest_, store_, date), std::back_inserter(arrival().alerts));
-    }
-    Requested requested = prepare({.kind = RequestKind::Run, .date = date}, currentInstant());
+    Requested requested = prepare({.kind = RequestKind::Run, .date = date}, now);
     arrival().requests.push_back(std::move(requested));
 }
 

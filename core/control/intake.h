@@ -33,6 +33,7 @@ private:
     void takeRequests(Instant now);
     void followSchedule(Instant now);
     [[nodiscard]] Result<RevisionId> saveNewest(Instant now);
+    void prepareFirstRun(BusinessDate date, Instant now);
     [[nodiscard]] Requested prepare(const Request& request, Instant now);
     [[nodiscard]] Arrival& arrival() { return arrival_ ? *arrival_ : arrival_.emplace(); }
 

@@ -23,10 +23,11 @@ struct ControlOptions {
     ScheduleMode schedule = ScheduleMode::Off;
     Dispatch dispatch = Dispatch::On;
 
-    /// The revision as the planner sees it for a date's night that starts at the given moment.
-    std::function<plan::Workload(const Revision&, store::Transaction&, BusinessDate, Instant)> loadWorkload;
-    /// Called before a scheduled run, off the loop's thread. It may edit nightjar.toml, and returns alerts.
-    std::function<std::vector<std::string>(const Revision&, store::Store&, BusinessDate)> beforeScheduledRun;
+    /// The revision as the planner sees it for a night that starts at the given moment.
+    std::function<plan::Workload(const Revision&, store::Transaction&, Instant)> loadWorkload;
+    /// Called before a date is run for the first time, off the loop's thread. It returns alerts, and
+    /// may edit nightjar.toml if it says so in one.
+    std::function<std::vector<std::string>(const Revision&, store::Store&)> beforeRun;
 };
 
 }  // namespace nightjar::control

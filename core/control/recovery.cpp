@@ -12,7 +12,7 @@ std::optional<StoredNight> loadNight(store::Transaction& transaction, const Cont
     if (known && known->id == run->revision) return StoredNight{*run, *known, store::loadTasks(transaction, date)};
     const RevisionPtr revision = store::loadRevision(transaction, run->revision);
     if (!revision) return std::nullopt;
-    Pin pin{run->revision, revision, options.loadWorkload(*revision, transaction, date, run->started), run->started};
+    Pin pin{run->revision, revision, options.loadWorkload(*revision, transaction, run->started), run->started};
     return StoredNight{*run, std::move(pin), store::loadTasks(transaction, date)};
 }
 

@@ -8,7 +8,7 @@ namespace nightjar::service {
 ControllerSeat::ControllerSeat(std::filesystem::path project, std::shared_ptr<project::ProjectLoader> loader,
                                control::ScheduleMode schedule, control::Dispatch dispatch)
     : options_{std::filesystem::absolute(project), std::move(loader), schedule, dispatch} {
-    options_.loadWorkload = [](const Revision& revision, store::Transaction& transaction, BusinessDate, Instant start) {
+    options_.loadWorkload = [](const Revision& revision, store::Transaction& transaction, Instant start) {
         return loadWorkload(revision, transaction, {}, {}, start);
     };
 }
