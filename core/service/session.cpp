@@ -8,6 +8,7 @@
 #include "core/store/runs.h"
 
 #include <QThreadPool>
+#include <QTimer>
 
 namespace nightjar::service {
 
@@ -56,6 +57,13 @@ Session::Session(std::filesystem::path folder, project::LoadOptions options, QOb
     parts_->files.emplace(parts_->folder, options,
                           here([this](const RevisionPtr& revision) { takeProject(revision); }));
     showDate(project::ProjectClock({}).yesterday(currentInstant()));
+
+    // A window that is left open moves on at midnight, but not away from a night that is still running.
+    auto* calendar = new QTimer(this);
+    connect(calendar, &QTimer::timeout, this, [this] {
+        if (night()->run.state != RunState::Running) showDefaultDate();
+    });
+    calendar->start(std::chrono::seconds(20));
 }
 
 Session::~Session() = default;
@@ -63,10 +71,13 @@ Session::~Session() = default;
 void Session::takeProject(const RevisionPtr& revision) {
     const RevisionPtr before = std::exchange(parts_->project, revision);
     if (!before || before->settings.hosts != revision->settings.hosts) parts_->store->follow(revision->settings.hosts);
-    if (!parts_->dateIsChosen && (!before || before->settings.timezone != revision->settings.timezone)) {
-        showDate(project::ProjectClock(revision->settings).yesterday(currentInstant()));
-    }
+    if (!before || before->settings.timezone != revision->settings.timezone) showDefaultDate();
     Q_EMIT projectChanged();
+}
+
+void Session::showDefaultDate() {
+    if (parts_->dateIsChosen || !project()) return;
+    showDate(project::ProjectClock(project()->settings).yesterday(currentInstant()));
 }
 
 void Session::showDate(BusinessDate date) {

@@ -72,6 +72,7 @@ Q_SIGNALS:
 
 private:
     void takeProject(const RevisionPtr& revision);
+    void showDefaultDate();
     void showDate(BusinessDate date);
     void runWithStore(std::function<void(const Result<store::Store*>&)> work);
 
