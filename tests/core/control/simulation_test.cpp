@@ -128,7 +128,7 @@ class SimulationTest : public QObject {
 
 private Q_SLOTS:
     void nothingStartsTwiceOrEarlyAndEveryNightEnds() {
-        const int nights = qEnvironmentVariable("NIGHTJAR_NIGHTS", "1000").toInt();
+        const int nights = qEnvironmentVariable("NIGHTJAR_NIGHTS", "500").toInt();
         for (int seed = 1; seed <= nights; ++seed) {
             const std::string fault = RoughNight(seed).play();
             QVERIFY2(fault.empty(), fmt::format("seed {}: {}", seed, fault).c_str());

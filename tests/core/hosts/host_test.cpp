@@ -5,6 +5,7 @@
 #include "core/model/log_limits.h"
 #include "tests/support/scratch_folder.h"
 
+#include <QProcess>
 #include <QTest>
 
 #include <mutex>
@@ -32,7 +33,12 @@ struct Heard {
 class Rig {
 public:
     Rig() {
-        if (QLatin1String(QTest::currentDataTag()) != "local") {
+        const QLatin1String kind(QTest::currentDataTag());
+        if (kind == "busybox") {
+            folder.write("bin/.keep", "");
+            if (QProcess::execute("busybox", {"--install", "-s", folder.qtPath("bin")}) != 0) qFatal("no busybox");
+            qputenv("PATH", folder.qtPath("bin").toUtf8());
+        } else if (kind != "local") {
             sshd_ = std::move(*PrivateSshd::start("etl", folder.path() / "sshd"));
             settings = sshd_->settings();
         }
@@ -40,6 +46,7 @@ public:
     ~Rig() {
         host.reset();
         endAttemptsIn(settings.spool);
+        qputenv("PATH", path_);
     }
 
     void connect(std::vector<Inheritance> inherited = {}, Epoch epoch = Epoch(5)) {
@@ -88,14 +95,16 @@ private:
         if (const auto* piece = std::get_if<LogArrived>(&event)) heard_.log += piece->bytes;
     }
 
+    QByteArray path_ = qgetenv("PATH");
     std::unique_ptr<PrivateSshd> sshd_;
     std::mutex mutex_;
     Heard heard_;
 };
 
-void bothKinds() {
+void everyKind() {
     QTest::addColumn<bool>("isLocal");
     QTest::newRow("local") << true;
+    QTest::newRow("busybox") << true;
     QTest::newRow("ssh") << false;
 }
 
@@ -118,7 +127,7 @@ private Q_SLOTS:
                  "${date}.t 2024-03-01 ${other} $db ${${date}} ${db");
     }
 
-    void runsAJobAndBringsBackItsOutput_data() { bothKinds(); }
+    void runsAJobAndBringsBackItsOutput_data() { everyKind(); }
     void runsAJobAndBringsBackItsOutput() {
         QFETCH(bool, isLocal);
         Rig rig;
@@ -138,7 +147,7 @@ private Q_SLOTS:
         QVERIFY(heard.sample->cores > 0 && heard.sample->memoryAvailable > 0 && heard.sample->diskTotal > 0);
     }
 
-    void copiesEveryByte_data() { bothKinds(); }
+    void copiesEveryByte_data() { everyKind(); }
     void copiesEveryByte() {
         Rig rig;
         std::string bytes;
@@ -151,7 +160,7 @@ private Q_SLOTS:
         QVERIFY(rig.folder.read("arrived") == bytes);
     }
 
-    void aJobOutlivesItsControllerAndStartsOnce_data() { bothKinds(); }
+    void aJobOutlivesItsControllerAndStartsOnce_data() { everyKind(); }
     void aJobOutlivesItsControllerAndStartsOnce() {
         Rig rig;
         QVERIFY(rig.start(rig.job(kHeld)) && rig.awaitFile("starts"));
@@ -164,6 +173,7 @@ private Q_SLOTS:
         QCOMPARE(rig.folder.read("starts"), "started\n");
     }
 
+    void aJobThatDiesWithoutAResultIsLost_data() { everyKind(); }
     void aJobThatDiesWithoutAResultIsLost() {
         Rig rig;
         QVERIFY(rig.start(rig.job("kill -KILL 0")) && rig.finish());
@@ -189,6 +199,7 @@ private Q_SLOTS:
         QVERIFY(!isAlive(rig.folder.read("deaf")));
     }
 
+    void aTimeoutHoldsWithNoControllerThere_data() { everyKind(); }
     void aTimeoutHoldsWithNoControllerThere() {
         Rig rig;
         Launch launch = rig.job("echo $$ >$out/process; exec sleep 300");
