@@ -1,15 +1,29 @@
 #include "core/service/controller_seat.h"
 
+#include "core/project/project_clock.h"
 #include "core/service/plan_workload.h"
+#include "core/service/value_review.h"
+#include "core/service/value_weights.h"
 #include "core/store/requests.h"
 
 namespace nightjar::service {
+namespace {
+
+/// Use counts up to yesterday, whichever date runs.
+BusinessDate yesterdayIn(const Revision& revision) {
+    return project::ProjectClock(revision.settings).yesterday(currentInstant());
+}
+
+}  // namespace
 
 ControllerSeat::ControllerSeat(std::filesystem::path project, std::shared_ptr<project::ProjectLoader> loader,
                                control::ScheduleMode schedule, control::Dispatch dispatch)
     : options_{std::filesystem::absolute(project), std::move(loader), schedule, dispatch} {
     options_.loadWorkload = [](const Revision& revision, store::Transaction& transaction, Instant start) {
-        return loadWorkload(revision, transaction, {}, {}, start);
+        return loadWorkload(revision, transaction, ownWeights(revision, transaction, yesterdayIn(revision)), {}, start);
+    };
+    options_.beforeRun = [folder = options_.project](const Revision& revision, store::Store& store) {
+        return reviewValue(folder, revision, store, yesterdayIn(revision)).alerts;
     };
 }
 
