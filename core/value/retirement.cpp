@@ -1,5 +1,7 @@
 #include "core/value/retirement.h"
 
+#include "core/project/edges/chains.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -26,8 +28,8 @@ Standing ownStanding(const Job& job, const JobValue& row, double retireBelow) {
 Result<std::set<JobId>> namedJobs(const Graph& graph, const std::vector<std::string>& names) {
     std::set<JobId> jobs;
     for (const std::string& name : names) {
-        const auto id = graph.find(name);
-        if (!id) return failure(fmt::format("there is no job \"{}\"; `nightjar graph` lists them", name));
+        const auto id = project::jobCalled(graph, name);
+        if (!id) return tl::unexpected(id.error());
         jobs.insert(*id);
     }
     return jobs;

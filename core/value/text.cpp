@@ -6,8 +6,10 @@
 namespace nightjar::value {
 
 std::string folded(std::string_view name) {
-    const QString text = QString::fromUtf8(name.data(), std::ssize(name));
-    return text.normalized(QString::NormalizationForm_KC).toCaseFolded().simplified().toStdString();
+    QString text = QString::fromUtf8(name.data(), std::ssize(name)).replace(QChar::Null, u' ');
+    text = text.normalized(QString::NormalizationForm_KC).toCaseFolded().simplified();
+    if (text.size() > 1 && text.endsWith(u'.')) text.chop(1);
+    return text.toStdString();
 }
 
 bool isUtf8(std::string_view text) {

@@ -47,7 +47,7 @@ constexpr bool takePrefix(std::string_view& text, std::string_view prefix) {
     return text.substr(0, text.find_first_of(closers));
 }
 
-/// One spelling for names that differ only in letter case, spacing or Unicode form.
+/// One spelling for names that differ only in letter case, spacing, Unicode form or a full stop at the end.
 [[nodiscard]] std::string folded(std::string_view name);
 [[nodiscard]] bool isUtf8(std::string_view text);
 /// The start of a text, for a message.

@@ -74,6 +74,8 @@ Result<Layout> recogniseLayout(std::string_view head, const ProjectSettings& set
     if (const auto separator = postgresCsvSeparator(head)) return Layout{LogForm::PostgresCsv, *separator};
     if (const auto form = mySqlFormOf(head)) return Layout{.form = *form};
     if (isPostgresText(head)) return Layout{.form = LogForm::PostgresText};
+    if (Layout json = jsonLayout(head, settings); json.header.size() >= 3 || json.form == LogForm::PostgresJson)
+        return json;
     if (!std::ranges::all_of(table.header, isUtf8)) {
         return failure(
             "the header is not UTF-8; save the log as UTF-8, or set encoding under [value], such as "

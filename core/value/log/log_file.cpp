@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
@@ -41,7 +42,8 @@ bool LogFile::fill() {
     if (arrived < 0 || status != Z_OK) return stop("the gzip data is damaged or cut short; compress the log again");
     buffer_.resize(kept + static_cast<std::size_t>(arrived));
 
-    if (!std::exchange(started_, true)) {
+    const bool isFirst = !std::exchange(started_, true);
+    if (isFirst) {
         const auto marked = QStringConverter::encodingForData(QByteArrayView(buffer_.data(), std::ssize(buffer_)));
         if (marked == QStringConverter::Utf8) {
             position_ = 3;
@@ -55,6 +57,11 @@ bool LogFile::fill() {
         const QString text = decoder_->decode(QByteArrayView(buffer_.data() + kept, arrived));
         buffer_.replace(kept, std::string::npos, text.toStdString());
     }
+    if (const auto end = isFirst ? buffer_.find_first_of("\r\n") : std::string::npos; end != std::string::npos) {
+        endsLinesWithReturn_ = buffer_[end] == '\r' && buffer_[end + 1] != '\n';
+    }
+    if (endsLinesWithReturn_)
+        std::replace(buffer_.begin() + static_cast<std::ptrdiff_t>(kept), buffer_.end(), '\r', '\n');
     return arrived > 0;
 }
 

@@ -48,6 +48,7 @@ private:
     std::size_t position_ = 0;
     int line_ = 0;
     bool started_ = false;
+    bool endsLinesWithReturn_ = false;  ///< As Excel's "CSV (Macintosh)" does.
     bool cutShort_ = false;
     std::optional<Problem> fault_;
 };
