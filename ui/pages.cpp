@@ -4,11 +4,13 @@
 #include "ui/hosts/hosts_page.h"
 #include "ui/plan/plan_page.h"
 #include "ui/shell/workspace.h"
+#include "ui/value/install_value.h"
 
 namespace nightjar::ui {
 
 void installPages(Workspace& workspace) {
     // Value comes first, so that its section of the inspector stands above the others.
+    installValue(workspace);
 
     // Plan adds the inspector's Priority.
     installPlan(workspace);

@@ -1,0 +1,127 @@
+#include "ui/value/value_source.h"
+
+#include "core/service/value_logs.h"
+#include "core/service/value_ranking.h"
+#include "core/store/usage.h"
+#include "ui/kit/text.h"
+
+namespace nightjar::ui {
+namespace {
+
+bool readsLogsAlike(const ProjectSettings& first, const ProjectSettings& second) {
+    const auto method = [](const ProjectSettings& settings) {
+        const ValueSettings& logs = settings.value;
+        return std::tie(settings.timezone, logs.logs, logs.columns, logs.dateOrder, logs.encoding, logs.database,
+                        logs.query);
+    };
+    return method(first) == method(second);
+}
+
+}  // namespace
+
+ValueSource::ValueSource(Workspace& workspace) : QObject(&workspace), workspace_(workspace) {
+    connect(&workspace.session(), &service::Session::projectChanged, this, &ValueSource::followProject);
+    connect(&workspace.session(), &service::Session::dateChanged, this, &ValueSource::rankAgain);
+    connect(&workspace.session(), &service::Session::nightChanged, this, &ValueSource::followNight);
+    followProject();
+}
+
+ValueSource::~ValueSource() {
+    intake_->stopped = true;
+}
+
+const value::JobValue* ValueSource::find(const std::string& job) const {
+    const auto found = byName_.find(job);
+    return found == byName_.end() ? nullptr : found->second;
+}
+
+bool ValueSource::hasEvidence() const {
+    return ranked_ && (service::hasLogs(ranked_->revision->settings.value) || ranked_->ranking.evidence.first);
+}
+
+std::optional<double> ValueSource::progress() const {
+    return reading_.isPending() ? std::optional(intake_->done.load()) : std::nullopt;
+}
+
+void ValueSource::tryWindow(int days) {
+    triedDays_ = days;
+    rankAgain();
+}
+
+void ValueSource::tryK(double k) {
+    triedK_ = k;
+    rankAgain();
+}
+
+void ValueSource::readLogs() {
+    if (!reading_.isPending()) takeIn(false);
+}
+
+void ValueSource::forgetCounts() {
+    takeIn(true);
+}
+
+void ValueSource::followProject() {
+    const RevisionPtr before = std::exchange(followed_, workspace_.session().project());
+    if (!before) return takeIn(false);
+    if (before->settings.value.windowDays != followed_->settings.value.windowDays) triedDays_.reset();
+    if (before->settings.value.k != followed_->settings.value.k) triedK_.reset();
+    if (!readsLogsAlike(before->settings, followed_->settings)) return takeIn(false);
+    rankAgain();
+}
+
+/// A run takes in the logs at its start, and has timed the jobs at its end.
+void ValueSource::followNight() {
+    const RunState state = workspace_.session().night()->run.state;
+    if (std::exchange(nightState_, state) == state) return;
+    counts_.reset();
+    rankAgain();
+}
+
+void ValueSource::takeIn(bool forgetFirst) {
+    if (!followed_) return;
+    std::exchange(intake_, std::make_shared<Intake>())->stopped = true;
+    using Problems = Result<std::vector<Problem>>;
+    auto work = [folder = workspace_.session().folder(), revision = followed_, intake = intake_,
+                 forgetFirst](store::Store& store) {
+        return (forgetFirst ? store.write(store::forgetUsage) : Result<>()).and_then([&] {
+            return service::takeInLogs(folder, *revision, store, [&](double done, std::string_view) {
+                intake->done = done;
+                return !intake->stopped;
+            });
+        });
+    };
+    reading_.await(workspace_.session().withStore(std::move(work)), [this](const Problems& problems) {
+        logProblems_ = problems ? *problems : std::vector{problems.error()};
+        counts_.reset();
+        rankAgain();
+    });
+    Q_EMIT readingStarted();
+}
+
+void ValueSource::rankAgain() {
+    if (!followed_ || (!ranked_ && reading_.isPending())) return;
+    const ValueSettings& settings = followed_->settings.value;
+    const value::Window window{workspace_.session().date(), triedDays_.value_or(settings.windowDays)};
+    if (counts_ && (counts_->window.last != window.last || counts_->window.days < window.days)) counts_.reset();
+
+    using Answer = std::pair<std::shared_ptr<const Counts>, RankedPtr>;
+    auto work = [revision = followed_, known = counts_, window, k = triedK_.value_or(settings.k)](store::Store& store) {
+        return store.read([&](store::Transaction& transaction) {
+            const auto counts =
+                known ? known : std::make_shared<const Counts>(service::storedUsage(transaction, window), window);
+            const auto records = service::runRecords(*revision, transaction);
+            return Answer(counts, std::make_shared<const RankedProject>(
+                                      revision, value::rank(*revision, counts->usage, records, window, k)));
+        });
+    };
+    ranking_.await(workspace_.session().withStore(std::move(work)), [this](const Result<Answer>& answer) {
+        if (!answer) return workspace_.notify(toQt(describe(answer.error())), NoticeKind::Failure);
+        std::tie(counts_, ranked_) = *answer;
+        byName_.clear();
+        for (const value::JobValue& job : ranked_->ranking.jobs) byName_[job.name] = &job;
+        Q_EMIT changed();
+    });
+}
+
+}  // namespace nightjar::ui
