@@ -105,7 +105,8 @@ Index Parser::control(Range range) {
 Index Parser::label(Range range) {
     const Index at = range.begin;
     if (key(at) == Key::Operator && tokens_.text(at) == "<" && tokens_.text(at + 4) == ">") return at + 5;
-    if (canBeName(key(at)) && key(at + 1) == Key::Colon && key(at + 2) != Key::Equals) return at + 2;
+    const bool hasColon = key(at + 1) == Key::Colon && (tokens_.token(at + 1).glued || !tokens_.token(at + 2).glued);
+    if (canBeName(key(at)) && hasColon) return at + 2;
 
     const bool isPsqlVariable = key(at) == Key::Colon && has(Trait::Psql) && at + 2 == range.end;
     if (!isPsqlVariable && (!tokens_.token(at).templated || key(at) != Key::Name || key(at + 1) == Key::Dot)) return at;

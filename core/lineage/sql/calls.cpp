@@ -204,7 +204,7 @@ bool Parser::collectCalls(Range range) {
         if (key(last + 1) != Key::LeftParen || isQuietFunction(tokens_.text(last))) continue;
         if (isOneOf(key(at - 1), Key::As, Key::Cast)) continue;
         Name name = readName(tokens_, {at, last + 1}, session_);
-        if (name.kind != Name::Kind::Object) continue;
+        if (name.kind != Name::Kind::Object || session_.variables.contains(name.text)) continue;
         session_.recordCall(std::move(name.text), tokens_.line(at));
         found = true;
     }
@@ -236,14 +236,17 @@ void Parser::runDynamic(Range expression) {
     if (expression.empty()) return;
     walk(expression, {.scope = expression});
     const Range call{expression.begin > 0 ? expression.begin - 1 : 0, expression.end};
-    for (const SqlText& text : evaluate(tokens_, expression, session_)) {
-        const bool isAllUnknown = text.text().find_first_not_of("\x01 ;\n") == std::string::npos && !text.isKnown();
-        if (isAllUnknown || !session_.spend(text.text().size() * kEffortToScanByte)) {
-            unresolved(call);
-            affect(Effect::Action);
-        } else {
-            read(session_, text, Origin::Dynamic);
-        }
+    for (const SqlText& text : evaluate(tokens_, expression, session_)) runText(text, call);
+}
+
+/// `call` is what to show if nothing is known of the text.
+void Parser::runText(const SqlText& text, Range call) {
+    const bool isAllUnknown = text.text().find_first_not_of("\x01 ;\n") == std::string::npos && !text.isKnown();
+    if (isAllUnknown || !session_.spend(text.text().size() * kEffortToScanByte)) {
+        unresolved(call);
+        affect(Effect::Action);
+    } else {
+        read(session_, text, Origin::Dynamic);
     }
 }
 

@@ -38,6 +38,10 @@ void Parser::create(Range range) {
     if (key(object) == Key::View && !(tokens_.is(object + 1, "log") && key(object + 2) == Key::On)) {
         return createView(range, object);
     }
+    if (tokens_.is(object, "model")) {
+        walk({object + 1, range.end}, {.scope = range, .verb = Key::Create});
+        return affect(Effect::Action);
+    }
     affect(Effect::Definition);
 }
 

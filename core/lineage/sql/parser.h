@@ -125,6 +125,7 @@ private:
     void copy(Range range);
     void load(Range range);
     bool transfer(Range range);
+    void storagePaths(Range range, Access access);
 
     // blocks.cpp
     Index control(Range range);
@@ -167,6 +168,7 @@ private:
     void prepare(Range range);
     void openCursor(Range range);
     void runDynamic(Range expression);
+    void runText(const SqlText& text, Range call);
     void runGenerated(Range query);
 
     // client_commands.cpp

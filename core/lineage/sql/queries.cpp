@@ -34,7 +34,7 @@ void Parser::walk(Range range, Level level) {
             } else if (isOneOf(current, Key::Pivot, Key::Unpivot) ||
                        (current == Key::From && !tokens_.is(at - 2, {"trim", "substring"}))) {
                 sawFrom_ = true;
-                level = {.scope = {at, range.end}, .verb = Key::Select, .joins = true};
+                level = {.scope = {at, range.end}, .verb = current == Key::From ? Key::Select : current, .joins = true};
                 level.listsSources = current == Key::From;
                 at = source(rest, level);
             } else if (current == Key::Table && !isFunction) {
@@ -114,6 +114,10 @@ Index Parser::clause(Range range, Level& level) {
             if (key(at + 1) == Key::Into || tokens_.is(at + 1, "overwrite")) return insertTarget(rest, level);
             break;
         case Key::Table:
+            if (key(at + 1) == Key::LeftParen && key(at - 1) == Key::Arrow && !tokens_.startsQuery(at + 1)) {
+                source(tokens_.inside(at + 1), level);
+                return tokens_.after(at + 1);
+            }
             if (key(at + 1) == Key::LeftParen || key(at - 1) == Key::As || key(at - 1) == Key::Is) break;
             if (level.verb == Key::Insert || isOneOf(key(at - 1), Key::Union, Key::All, Key::Except, Key::Intersect,
                                                      Key::Distinct, Key::Comma, Key::Arrow)) {

@@ -1,5 +1,6 @@
 // The headers of procedures, functions, triggers and packages, up to where the body starts.
 #include "core/lineage/sql/evaluator.h"
+#include "core/lineage/sql/foreign_body.h"
 #include "core/lineage/sql/parser.h"
 #include "core/lineage/sql/scan_limits.h"
 
@@ -141,15 +142,9 @@ Index Parser::startRoutine(Range body, Routine routine, bool wholeBatch) {
 
 void Parser::quotedBody(Index string, Range header) {
     const Index language = tokens_.findWord(header, {"language"}) + 1;
-    const std::string_view body = tokens_.text(string);
     if (language < header.end && !isAmong(tokens_.text(language), {"sql", "plpgsql", "plsql", "edbspl"})) {
-        for (const std::string_view sign : {"execute(", "createStatement(", ".sql(", ".table(", "spi_exec"}) {
-            const std::size_t found = body.find(sign);
-            if (found == std::string_view::npos) continue;
-            const std::string_view call = body.substr(found);
-            session_.recordUnresolved(call.substr(0, call.find('\n')),
-                                      tokens_.sql().lineAt(tokens_.token(string).offset + found));
-            return;
+        for (const SqlText& text : statementsInForeignBody(tokens_.literal(string), session_)) {
+            runText(text, {string, string + 1});
         }
         return;
     }

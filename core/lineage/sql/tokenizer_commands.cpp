@@ -15,6 +15,13 @@ bool isSqlPlusCommand(std::string_view word) {
                           "connect", "disconnect", "variable", "var", "exit", "quit", "timing", "compute", "clear"});
 }
 
+bool isSqlPlusOption(std::string_view word) {
+    return isAmong(word, {"serveroutput", "serverout", "echo",      "feedback",  "feed",          "heading", "head",
+                          "linesize",     "lines",     "pagesize",  "pages",     "termout",       "term",    "timing",
+                          "verify",       "ver",       "define",    "trimspool", "sqlblanklines", "colsep",  "long",
+                          "scan",         "escape",    "autotrace", "markup"});
+}
+
 bool endsLine(std::string_view rest) {
     rest = trimmed(rest);
     return rest.empty() || rest.starts_with("--");
@@ -59,11 +66,14 @@ std::optional<Tokenizer::Ending> Tokenizer::wordCommand(std::string_view word) {
         const bool startsFile = sameWord(word, "start") && !isAmong(leadingWord(rest), {"transaction", ""});
         const bool isDisplay =
             traits_.surely(Trait::SqlPlus) && isAmong(word, {"set", "show", "print", "desc", "describe", "break"});
-        if (startsFile || isDisplay || isSqlPlusCommand(word)) return takeCommand(commandEnd());
+        const bool isOption = key == Key::Set && isSqlPlusOption(leadingWord(rest)) && rest.find('=') == rest.npos;
+        if (startsFile || isDisplay || isOption || isSqlPlusCommand(word)) return takeCommand(commandEnd());
     }
-    endsWithLine_ = key == Key::Use ? traits_.surely(Trait::MySqlClient)
-                                    : isOneOf(key, Key::Exec, Key::Execute) && traits_.surely(Trait::SqlPlus) &&
-                                          !sameWord(leadingWord(rest), "immediate");
+    if (key == Key::Use) endsWithLine_ = traits_.has(Trait::MySqlClient) && !rest.empty();
+    if (isOneOf(key, Key::Exec, Key::Execute) && traits_.has(Trait::SqlPlus)) {
+        const bool looksLikeSqlPlus = !sawTransactSql_ && rest.ends_with(')') && !rest.starts_with('(');
+        endsWithLine_ = !sameWord(leadingWord(rest), "immediate") && (!traits_.has(Trait::Guesses) || looksLikeSqlPlus);
+    }
     return {};
 }
 

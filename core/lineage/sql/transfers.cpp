@@ -43,7 +43,16 @@ void Parser::load(Range range) {
     const bool temporary = tokens_.is(at, {"temp", "temporary"}) && key(at + 1) == Key::Table;
     if (temporary) return declareTemporary(nameAt({at + 2, range.end}));
     at = table({key(at) == Key::Table ? at + 1 : at, range.end}, Access::Modify);
-    walk({at, range.end});
+    const Index files = tokens_.find({at, range.end}, Key::From);
+    storagePaths({files, range.end}, Access::Read);
+    walk({at, files});
+}
+
+/// BigQuery names its files among other options.
+void Parser::storagePaths(Range range, Access access) {
+    for (Index at = range.begin; at < range.end; ++at) {
+        if (tokens_.isText(at) && tokens_.text(at).find("://") != std::string_view::npos) path(at, access);
+    }
 }
 
 /// Returns whether the statement is one of these.
@@ -72,7 +81,9 @@ bool Parser::transfer(Range range) {
             table(named, Access::Read);
             path(tokens_.find(rest, Key::To) + 1, Access::Modify);
         } else {
-            walk({tokens_.find(rest, Key::As) + 1, range.end});
+            const Index as = tokens_.find(rest, Key::As);
+            storagePaths({verb, as}, Access::Modify);
+            walk({as + 1, range.end});
         }
     } else if (tokens_.is(verb, "import")) {
         affect(Effect::Action);

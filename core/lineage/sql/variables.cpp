@@ -12,6 +12,7 @@ void Parser::declaration(Range range) {
     const bool inPackage = topIs(Frame::Kind::Package);
     if (const Index cursor = tokens_.find(range, Key::Cursor); cursor < range.end) {
         const Index query = tokens_.find({cursor, range.end}, Key::Select, Key::With, Key::LeftParen);
+        session_.variables.declare(variableName(tokens_, cursor == range.begin ? cursor + 1 : range.begin), {});
         if (inPackage) enterPackageCode();
         walk({key(query) == Key::With && tokens_.is(query + 1, "hold") ? query + 2 : query, range.end});
         return;
@@ -35,6 +36,12 @@ void Parser::set(Range range) {
         const Index sign = tokens_.find(item, Key::Equals, Key::Assign);
         if (sign == item.begin + 1) {
             assign(item.begin, {sign + 1, item.end});
+            // Hive's `set name=value`, where the dialect is not known.
+            if (has(Trait::HiveClient) && frames_.empty() && key(item.begin) == Key::Name &&
+                key(sign + 1) == Key::Name) {
+                session_.setClientVariable(tokens_.text(item.begin),
+                                           session_.expand(tokens_.sourceOf({sign + 1, item.end}), false));
+            }
         } else if (sign == item.begin + 2 && key(sign - 1) == Key::Plus) {
             assign(item.begin, {item.begin, item.end});
         } else if (key(item.begin) == Key::LeftParen) {

@@ -1,0 +1,2 @@
+find_package(tomlplusplus REQUIRED)
+nightjar_tests(USES nightjar_lineage tomlplusplus::tomlplusplus)
