@@ -1,0 +1,1 @@
+nightjar_benchmark(graph SOURCES reload.cpp USES nightjar_project)
