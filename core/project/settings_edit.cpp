@@ -274,7 +274,7 @@ Result<std::string> editSettings(std::string_view text, const std::vector<Settin
         if (const auto applied = applySomeChanges(edited, left, lineEnd); !applied)
             return tl::unexpected(applied.error());
     }
-    if (lacksLineEnd && edited.ends_with(lineEnd)) edited.resize(edited.size() - lineEnd.size());
+    if (lacksLineEnd && edited.ends_with(lineEnd)) edited.erase(edited.rfind(lineEnd));
     if (const auto parsed = parseToml(edited); !parsed) return tl::unexpected(parsed.error());
     return edited;
 }

@@ -141,6 +141,7 @@ private:
             links_.emplace_back(path, target.lexically_relative(root_));
             return false;
         }
+        if (fileNameOf(target.native()).starts_with('.') || target.parent_path().filename() == ".ssh") return false;
         if (!stamp.isFolder || followed_.insert(stamp.identity).second) return true;
         warn(path, "this link leads to a folder that another link has led to; it is not followed");
         return false;

@@ -8,6 +8,19 @@
 
 namespace nightjar::project {
 
+namespace {
+
+bool tookTablesFrom(const SourceFile& script, const SourceFile& library) {
+    return script.hasBorrowed(library.path()) &&
+           std::ranges::any_of(script.lineage().tables, [&](const lineage::Use& own) {
+               return std::ranges::any_of(library.lineage().tables, [&](const lineage::Use& lent) {
+                   return lent.name == own.name && lent.access == own.access;
+               });
+           });
+}
+
+}  // namespace
+
 void Reach::addFile(FileIndex file, const std::vector<std::string>& arguments) {
     addFile(file, arguments, {&index_->source(file)});
 }
@@ -28,7 +41,7 @@ void Reach::add(const SourceFile& source, const std::vector<std::string>& argume
     // What a library leaves open, its user's own scan has filled in.
     const bool isBorrowed = way.root != &source && way.root->hasBorrowed(source.path());
     const auto counts = [&](const lineage::Use& use) {
-        return use.routine < 0 && !(isBorrowed && use.name.find("${") != std::string::npos);
+        return use.routine < 0 && !way.takesNoTables && !(isBorrowed && use.name.find("${") != std::string::npos);
     };
     dropsSchema = dropsSchema || (lineage.dropsSchema && !isBorrowed);
     for (const lineage::Use& use : lineage.tables) {
@@ -73,8 +86,12 @@ void Reach::follow(const SourceFile& source, const lineage::FileReference& refer
         }
         // A sourced file shares its caller's arguments.
         const bool inherits = reference.kind == lineage::ReferenceKind::Sources && reference.arguments.empty();
+        // Jobs that share a library mostly call a function each. Where the scan followed such a call, it has their
+        // tables.
+        const bool takesNoTables = way.takesNoTables || (!isRun && index_->loaderCount(file) > 1 &&
+                                                         tookTablesFrom(*way.root, index_->source(file)));
         addFile(file, inherits ? arguments : reference.arguments,
-                {isRun ? &index_->source(file) : way.root, way.depth + 1});
+                {isRun ? &index_->source(file) : way.root, way.depth + 1, 0, takesNoTables && !isRun});
     }
 }
 

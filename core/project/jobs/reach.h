@@ -35,6 +35,7 @@ private:
         const SourceFile* root = nullptr;  ///< The script that was run, rather than sourced or imported.
         int depth = 0;
         int fixedLine = 0;
+        bool takesNoTables = false;
     };
     void add(const SourceFile& source, const std::vector<std::string>& arguments, Way way);
     void addFile(FileIndex file, const std::vector<std::string>& arguments, Way way);

@@ -110,17 +110,6 @@ private:
 
     /// A script that has tables only from a library that others share is a utility, and the library is no job either.
     void setAsideLibraries() {
-        std::vector<std::set<FileIndex>> loadedBy(scripts_.size());
-        std::vector<std::vector<FileIndex>> used(scripts_.size());
-        for (const Contender& each : contenders_) {
-            const SourceFile& source = scripts_.source(*each.job.file);
-            for (const lineage::FileReference& reference : source.lineage().references) {
-                const auto target = scripts_.resolve(source, reference);
-                if (!target) continue;
-                used[*each.job.file].push_back(*target);
-                if (reference.kind != lineage::ReferenceKind::Runs) loadedBy[*target].insert(*each.job.file);
-            }
-        }
         const auto hasTablesOfItsOwn = [&](FileIndex start) {
             std::set<FileIndex> seen{start};
             for (std::vector pending{start}; !pending.empty();) {
@@ -128,8 +117,8 @@ private:
                 pending.pop_back();
                 const lineage::Lineage& own = scripts_.source(file).lineage();
                 if (namesData(own) || !own.calls.empty() || !own.unresolved.empty()) return true;
-                for (const FileIndex next : used[file]) {
-                    if (loadedBy[next].size() <= 1 && seen.insert(next).second) pending.push_back(next);
+                for (const FileIndex next : scripts_.filesUsedBy(file)) {
+                    if (scripts_.loaderCount(next) <= 1 && seen.insert(next).second) pending.push_back(next);
                 }
             }
             return false;
@@ -137,9 +126,9 @@ private:
         for (Contender& each : contenders_) {
             const FileIndex file = *each.job.file;
             if (!each.isJob() || each.settled) continue;
-            if (loadedBy[file].size() > 1) {
+            if (scripts_.loaderCount(file) > 1) {
                 each.verdict = {FileRole::Other, "It is a library that several scripts load."};
-            } else if (!used[file].empty() && !hasTablesOfItsOwn(file)) {
+            } else if (!scripts_.filesUsedBy(file).empty() && !hasTablesOfItsOwn(file)) {
                 each.verdict = {FileRole::Other, "It names no table itself; only a library that it shares does."};
             }
         }

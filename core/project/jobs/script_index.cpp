@@ -1,16 +1,32 @@
 #include "core/project/jobs/script_index.h"
 
+#include "core/project/jobs/bystanders.h"
 #include "core/project/names.h"
 
 #include <algorithm>
+#include <set>
 
 namespace nightjar::project {
 
 ScriptIndex::ScriptIndex(std::span<const FolderFile> files, std::span<const SourceFilePtr> sources,
                          const ProjectSettings& settings)
-    : FileFinder(files), sources_(sources), settings_(settings) {
+    : FileFinder(files), sources_(sources), settings_(settings), loaderCounts_(files.size()), used_(files.size()) {
     for (FileIndex file = 0; file < files.size(); ++file) {
-        if (!isLink(file)) addRoutines(file);
+        if (isLink(file)) continue;
+        addRoutines(file);
+        addReferences(file);
+    }
+}
+
+void ScriptIndex::addReferences(FileIndex file) {
+    const auto& references = source(file).lineage().references;
+    if (references.empty() || isTestScript(source(file))) return;
+    std::set<FileIndex> loaded;
+    for (const lineage::FileReference& reference : references) {
+        const auto target = resolve(source(file), reference);
+        if (!target) continue;
+        used_[file].push_back(*target);
+        if (reference.kind != lineage::ReferenceKind::Runs && loaded.insert(*target).second) ++loaderCounts_[*target];
     }
 }
 

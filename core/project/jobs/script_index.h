@@ -27,15 +27,22 @@ public:
                 const ProjectSettings& settings);
 
     [[nodiscard]] const SourceFile& source(FileIndex file) const { return *sources_[file]; }
+    /// How many scripts source or import the file, tests aside.
+    [[nodiscard]] std::size_t loaderCount(FileIndex file) const { return loaderCounts_[file]; }
+    /// The files that it runs, sources or imports.
+    [[nodiscard]] std::span<const FileIndex> filesUsedBy(FileIndex file) const { return used_[file]; }
     /// Several where it is overloaded, or defined in more than one file.
     [[nodiscard]] std::vector<const RoutineBody*> routinesCalled(std::string_view name) const;
     [[nodiscard]] std::span<const RoutineBody> routinesOf(FileIndex file) const;
 
 private:
     void addRoutines(FileIndex file);
+    void addReferences(FileIndex file);
 
     std::span<const SourceFilePtr> sources_;
     const ProjectSettings& settings_;
+    std::vector<std::size_t> loaderCounts_;
+    std::vector<std::vector<FileIndex>> used_;
     std::vector<RoutineBody> routines_;  ///< Sorted by file.
     std::unordered_map<std::string_view, std::vector<std::size_t>> routinesByBareName_;
 };

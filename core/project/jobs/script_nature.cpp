@@ -1,5 +1,6 @@
 #include "core/project/jobs/script_nature.h"
 
+#include "core/project/jobs/bystanders.h"
 #include "core/project/names.h"
 
 #include <fmt/format.h>
@@ -79,6 +80,12 @@ ScriptNature natureOfDefinitions(FileIndex file, const ScriptIndex& scripts) {
     Reach call(scripts);
     call.addCall(*sole);
     if (sole->routine->kind == lineage::RoutineKind::Procedure && changesAnyData(call)) {
+        if (sole->routine->requiredArguments == 1 && takesNoDate(*sole->routine, scripts.source(file).text())) {
+            return {{FileRole::Setup,
+                     fmt::format("It defines {}, whose one argument is no date; `call` makes it a job.", name)},
+                    JobKind::Procedure,
+                    sole};
+        }
         return {{FileRole::Job,
                  fmt::format("It defines the procedure {}, which writes tables and which nobody calls.", name)},
                 JobKind::Procedure,
@@ -110,26 +117,16 @@ std::optional<ScriptNature> natureUnderDbt(const SourceFile& source, const DbtPr
     return {{{FileRole::Other, "It is written for dbt, but lies in no dbt project's model folders.", true}}};
 }
 
-}  // namespace
-
-bool namesData(const Lineage& lineage) {
-    return !lineage.paths.empty() ||
-           std::ranges::any_of(lineage.tables, [](const lineage::Use& use) { return !isSystemTable(use.name); });
-}
-
-ScriptNature natureOf(FileIndex file, const Reach& reach, const ProjectInput& input) {
-    const SourceFile& source = input.scripts.source(file);
+ScriptNature natureByWhatItDoes(FileIndex file, const Reach& reach, const ScriptIndex& scripts) {
+    const SourceFile& source = scripts.source(file);
     const Lineage& own = source.lineage();
-    if (source.isBinary()) return {{FileRole::Other, "It is not text."}};
-    if (!source.language()) return {{FileRole::Other, "Nightjar does not scan its language, so it names no table."}};
-    if (auto nature = natureUnderDbt(source, input.dbt)) return std::move(*nature);
     if (own.dropsSchema) return {{FileRole::Setup, "It drops a schema or a database."}};
-    if (onlyRunsOtherFiles(source, input.scripts)) {
+    if (onlyRunsOtherFiles(source, scripts)) {
         return {{FileRole::Driver, "It does nothing but run other files; those are the jobs."}};
     }
     if (reach.dropsSchema) return {{FileRole::Setup, "It runs a file that drops a schema or a database."}};
     if (changesAnyData(reach)) return {{FileRole::Job, "It writes data."}};
-    if (!own.routines.empty()) return natureOfDefinitions(file, input.scripts);
+    if (!own.routines.empty()) return natureOfDefinitions(file, scripts);
 
     const bool reads = readsAnyData(reach);
     const bool defines = own.definitions > 0 || !std::ranges::all_of(reach.tables, &Touch::isRead);
@@ -145,6 +142,31 @@ ScriptNature natureOf(FileIndex file, const Reach& reach, const ProjectInput& in
     }
     return {
         {FileRole::Other, reach.tables.empty() ? "It names no table." : "It names only the database's own tables."}};
+}
+
+}  // namespace
+
+bool namesData(const Lineage& lineage) {
+    return !lineage.paths.empty() ||
+           std::ranges::any_of(lineage.tables, [](const lineage::Use& use) { return !isSystemTable(use.name); });
+}
+
+ScriptNature natureOf(FileIndex file, const Reach& reach, const ProjectInput& input) {
+    const SourceFile& source = input.scripts.source(file);
+    if (source.isBinary()) return {{FileRole::Other, "It is not text."}};
+    if (!source.language()) return {{FileRole::Other, "Nightjar does not scan its language, so it names no table."}};
+    if (auto nature = natureUnderDbt(source, input.dbt)) return std::move(*nature);
+    ScriptNature nature = natureByWhatItDoes(file, reach, input.scripts);
+    if (isTestScript(source)) {
+        nature.verdict = {FileRole::Other, "It looks like a test.", true};
+    } else if (nature.verdict.role == FileRole::Job && nature.routine) {
+        Reach call(input.scripts);
+        call.addCall(*nature.routine);
+        nature.verdict = bystanderVerdict(source, call, nature.routine->routine).value_or(nature.verdict);
+    } else if (nature.verdict.role == FileRole::Job) {
+        nature.verdict = bystanderVerdict(source, reach, nullptr).value_or(nature.verdict);
+    }
+    return nature;
 }
 
 }  // namespace nightjar::project

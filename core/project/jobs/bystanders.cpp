@@ -1,0 +1,110 @@
+#include "core/project/jobs/bystanders.h"
+
+#include "core/project/names.h"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+
+namespace nightjar::project {
+namespace {
+
+constexpr std::size_t kFewestTablesOfASchema = 8;
+
+bool hasMatch(const QRegularExpression& pattern, std::string_view text) {
+    return pattern.match(QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()))).hasMatch();
+}
+
+bool mentionsAny(std::string_view text, std::initializer_list<std::string_view> phrases) {
+    return std::ranges::any_of(phrases,
+                               [&](std::string_view phrase) { return text.find(phrase) != std::string_view::npos; });
+}
+
+bool isMigration(const FileText& script) {
+    // Flyway's V1__x.sql, and the 001_x.up.sql of other tools.
+    static const QRegularExpression kPath(
+        R"((^|/)((?i:migrations?|alembic|flyway|liquibase)/|[VU]\d[\d._]*__[^/]*$)|\.(up|down)\.sql$)");
+    return hasMatch(kPath, script.path()) || (!script.isSql() && mentionsAny(script.text(), {"\ndef downgrade("}));
+}
+
+using TableNames = std::set<std::string_view>;
+
+/// Nothing flows in, so every night would give the same as the first.
+bool isSelfContained(const Reach& reach, const TableNames& written) {
+    return reach.paths.empty() && std::ranges::none_of(reach.tables, [&](const Touch& touch) {
+               return touch.isRead() && !isSystemTable(touch.name) && !written.contains(touch.name);
+           });
+}
+
+/// `password_reset.sql` is named after its table, and to reset a single table is a usual step of a night.
+bool isNamedAsSetup(std::string_view path, const TableNames& written, bool isProcedure) {
+    static const QRegularExpression kSetup(
+        R"((?<![a-z])(?i:set-?up|tear-?down|uninstall|(post|pre)-?deployment)|Setup|Teardown)");
+    static const QRegularExpression kReset(
+        R"(((?<![a-z])(?i:reset|reseed|wipe|(drop|truncate)_all)|Reset|Reseed)(?![a-z]))");
+    const auto isCalled = [&](const QRegularExpression& word, std::string_view name) {
+        return hasMatch(word, name) &&
+               std::ranges::none_of(written, [&](std::string_view table) { return hasMatch(word, table); });
+    };
+    return isCalled(kSetup, path) || ((written.size() > 1 || isProcedure) && isCalled(kReset, stemOf(path)));
+}
+
+}  // namespace
+
+bool isTestScript(const FileText& script) {
+    static const QRegularExpression kFolder(R"((^|/)(((unit|integration)[-_]?)?tests?|testing|fixtures)/)",
+                                            QRegularExpression::CaseInsensitiveOption);
+    const std::string_view stem = stemOf(script.path());
+    // `ab_test.py` and `test_accounts.sql` may well be jobs, so the name alone is not enough.
+    const bool isNamedSo =
+        stem.starts_with("test") || stem.ends_with("_test") || stem.ends_with("Test") || stem.ends_with("Spec");
+    return hasMatch(kFolder, script.path()) || stem == "conftest" || stem == "test" ||
+           (isNamedSo && mentionsAny(script.text(), {"def test", "pytest", "unittest", "@Test", "scalatest", "tSQLt"}));
+}
+
+std::optional<FileVerdict> bystanderVerdict(const SourceFile& source, const Reach& reach,
+                                            const lineage::Routine* procedure) {
+    if (isMigration(source)) return FileVerdict{FileRole::Other, "It looks like a migration, which runs once.", true};
+
+    if (source.language() == lineage::Language::Python) {
+        if (mentionsAny(source.text(), {"\nfrom airflow", "\nimport airflow"}) ||
+            source.text().starts_with("from airflow")) {
+            return FileVerdict{FileRole::Other, "It is written for Airflow, and does nothing when it is run by itself.",
+                               true};
+        }
+        if (mentionsAny(source.text(), {"@click.group", ".add_subparsers("})) {
+            return FileVerdict{FileRole::Other, "It is a tool with subcommands; `args` or a `command` makes it a job.",
+                               true};
+        }
+    }
+    TableNames written, defined;
+    for (const Touch& touch : reach.tables) {
+        if (!touch.isRead()) written.insert(touch.name);
+        if (touch.access == lineage::Access::Define) defined.insert(touch.name);
+    }
+    const bool installs = !procedure &&
+                          defined.size() >= (source.lineage().routines.empty() ? kFewestTablesOfASchema : 2) &&
+                          isSelfContained(reach, written);
+    if (!installs && !isNamedAsSetup(source.path(), written, procedure != nullptr)) return std::nullopt;
+    if (mentionsAny(source.text(), {"${date}", "NIGHTJAR_DATE"})) return std::nullopt;
+    return FileVerdict{FileRole::Other, "It looks like a script that sets up or resets a database.", true};
+}
+
+bool takesNoDate(const lineage::Routine& routine, std::string_view definition) {
+    constexpr auto kOptions =
+        QRegularExpression::CaseInsensitiveOption | QRegularExpression::DotMatchesEverythingOption;
+    static const QRegularExpression kDateWord(R"(date|day|time|period|month|week|ymd|dt|\bds\b)", kOptions);
+    static const QRegularExpression kOtherWord(
+        R"((id|name|key|code)\W+\w|\b((big|small|tiny)?int(eger)?|bit|bool(ean)?|jsonb?|xml|uuid|uniqueidentifier|readonly)\b|\(max\))",
+        kOptions);
+    const QRegularExpression firstParameter(
+        R"(\b(?:procedure|proc)\s+[^\n(@]*?)" +
+            QRegularExpression::escape(QString::fromStdString(std::string(unqualified(routine.name)))) +
+            R"([\]`"]?[\s(]+(.{1,120}?)(?:[,\n)]|\bas\b|$)\)?)",
+        kOptions);
+    const auto match = firstParameter.match(QString::fromStdString(std::string(definition)));
+    const QString parameter = match.captured(1) + ')';
+    return !parameter.contains(kDateWord) && parameter.contains(kOtherWord);
+}
+
+}  // namespace nightjar::project

@@ -1,0 +1,102 @@
+#include "tests/core/project/loaded_project.h"
+
+#include "core/project/names.h"
+
+#include <QProcess>
+
+namespace nightjar::test {
+
+LoadedProject::LoadedProject(std::initializer_list<std::pair<std::string_view, std::string_view>> files)
+    : folder(files) {
+    reload();
+}
+
+LoadedProject::LoadedProject(const QString& bundle) {
+    for (const QString& file : ('\n' + bundle).split("\n== ", Qt::SkipEmptyParts)) {
+        if (file.trimmed().isEmpty()) continue;
+        folder.write(file.section('\n', 0, 0).toStdString(), file.section('\n', 1).toStdString() + '\n');
+    }
+    reload();
+}
+
+bool LoadedProject::reload() {
+    const auto loaded = loader_.load();
+    if (!loaded) qFatal("%s", describe(loaded.error()).c_str());
+    return std::exchange(revision, *loaded) != *loaded;
+}
+
+const Job& LoadedProject::job(std::string_view name) const {
+    const auto id = revision->graph.find(name);
+    if (!id) qFatal("no job %s among: %s", std::string(name).c_str(), qPrintable(roles()));
+    return revision->graph.job(*id);
+}
+
+Texts LoadedProject::jobs() const {
+    Texts names;
+    for (const Job& each : revision->graph.jobs()) names.push_back(each.name);
+    return names;
+}
+
+Texts LoadedProject::files() const {
+    Texts paths;
+    for (const ProjectFile& file : revision->files) paths.push_back(file.path);
+    return paths;
+}
+
+QString LoadedProject::roles() const {
+    QStringList roles;
+    for (const ProjectFile& file : revision->files) {
+        if (file.role == FileRole::Data || file.generated) continue;
+        roles << QString::fromStdString(fmt::format("{} {}", file.path, nameOf(file.role)));
+    }
+    return roles.join(", ");
+}
+
+QString LoadedProject::edges() const {
+    QStringList edges;
+    const Graph& graph = revision->graph;
+    for (const Edge& edge : graph.edges())
+        edges << QString::fromStdString(graph.job(edge.from).name + '>' + graph.job(edge.to).name);
+    edges.sort();
+    return edges.join(' ');
+}
+
+QString LoadedProject::problems() const {
+    std::string lines;
+    for (const Problem& problem : revision->problems)
+        lines += fmt::format("{} {}\n", nameOf(problem.severity), describe(problem));
+    return QString::fromStdString(lines);
+}
+
+QString LoadedProject::run(std::string_view name) const {
+    Variables variables = revision->settings.vars;
+    variables["date"] = "2024-03-01";
+    const ScratchFolder copy;
+    for (const ProjectFile& file : revision->files) {
+        copy.write(file.path, file.isSql ? project::withVariables(*file.bytes, variables) : *file.bytes);
+    }
+    auto environment = QProcessEnvironment::systemEnvironment();
+    for (const auto& [key, value] : revision->settings.vars) environment.insert(key.c_str(), value.c_str());
+    environment.insert("NIGHTJAR_DATE", "2024-03-01");
+    environment.insert("NIGHTJAR_JOB", job(name).name.c_str());
+    environment.insert("NIGHTJAR_FILE", copy.qtPath(job(name).runFile));
+    QStringList arguments{"-c", job(name).command.c_str(), "job"};
+    for (const std::string& argument : job(name).settings.args)
+        arguments << project::withVariables(argument, variables).c_str();
+
+    QProcess process;
+    process.setProcessEnvironment(environment);
+    process.setWorkingDirectory(folder.qtPath());
+    process.setProcessChannelMode(QProcess::MergedChannels);
+    process.start("sh", arguments);
+    process.waitForFinished(-1);
+    return (process.exitCode() == 0 ? "" : "failed: ") + QString::fromUtf8(process.readAll()).trimmed();
+}
+
+Texts namesOf(const std::vector<TableAccess>& accesses) {
+    Texts names;
+    for (const TableAccess& access : accesses) names.push_back(access.name);
+    return names;
+}
+
+}  // namespace nightjar::test

@@ -1,0 +1,312 @@
+#include "core/project/files/file_text.h"
+#include "core/project/names.h"
+#include "core/store/revision_document.h"
+#include "tests/core/project/loaded_project.h"
+
+#include <QProcess>
+#include <QStringEncoder>
+#include <QThread>
+
+#include <sys/stat.h>
+
+using namespace nightjar;
+using namespace nightjar::test;
+using namespace std::chrono_literals;
+using namespace std::string_view_literals;
+namespace fs = std::filesystem;
+
+namespace {
+
+void verifyEveryKey(const Revision& revision) {
+    const ProjectSettings& settings = revision.settings;
+    QCOMPARE(std::tuple(settings.dialect, settings.timezone, settings.encoding, settings.defaultSchema),
+             std::tuple(Dialect::Postgres, "Asia/Shanghai", "GBK", "public"));
+    QCOMPARE(std::tuple(settings.sources, settings.exclude, settings.ignoreTables),
+             std::tuple(Texts{"dws"}, Texts{"old/**"}, Texts{"etl_log"}));
+    QCOMPARE(settings.vars, (Variables{{"days", "7"}, {"db", "games"}}));
+    const ScheduleSettings& schedule = settings.schedule;
+    QCOMPARE(std::tuple(schedule.cron, schedule.controller, schedule.overlap, schedule.policy),
+             std::tuple("30 1 * * *", "etl1", true, Policy::OwnValue));
+    const ValueSettings& value = settings.value;
+    QCOMPARE(
+        std::tuple(value.logs, value.windowDays, value.k, value.ignoreUsers, value.retireBelow, value.autoRetireAfter),
+        std::tuple(Texts{"logs/*.csv"}, 14, 2.0, Texts{"etl"}, -1.5, 60 * 24h));
+    QCOMPARE(std::tuple(value.dateOrder, value.encoding, value.database, value.query, value.columns.at("user")),
+             std::tuple("dmy", "windows-1252", "sqlite:log.db", "select 1", "Who"));
+    QCOMPARE(settings.hosts, (std::vector<HostSettings>{{"z",
+                                                         HostKind::Ssh,
+                                                         "127.0.0.1",
+                                                         2222,
+                                                         "etl",
+                                                         "id",
+                                                         "hosts",
+                                                         "/var/spool/nightjar",
+                                                         "secrets",
+                                                         4,
+                                                         1.5,
+                                                         {"spark"},
+                                                         85,
+                                                         512 * kMiB},
+                                                        {"a"}}));
+
+    const JobSettings& job = revision.graph.jobs().at(0).settings;
+    QCOMPARE(std::tuple(job.args, job.needs, job.retries, job.retryDelay, job.timeout, job.failOnOutput),
+             std::tuple(Texts{"${date}"}, Texts{"spark"}, 2, 30s, 1h, "^ERROR"));
+    QCOMPARE(std::tuple(job.estimate, job.priority, job.deadline, job.reports, job.value, job.audience),
+             std::tuple(90s, -1, 8h + 5min, Texts{"Daily actives"}, 12.5, 40));
+    QCOMPARE(std::tuple(job.keep, job.retired, job.was),
+             std::tuple(true, BusinessDate::parse("2026-03-31"), Texts{"dau"}));
+    QCOMPARE(revision.graph.jobs().at(1).settings.retries, 5);
+    QCOMPARE(revision.graph.jobs().at(1).command, settings.runners.at("sql"));
+    QCOMPARE(revision.graph.edges().at(0).reasons.size(), 2);
+}
+
+}  // namespace
+
+class LoadingTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void readsAndStoresEveryKey() {
+        const LoadedProject project{{"nightjar.toml", *project::readBytes("every_key.toml", {}, kMiB)},
+                                    {"dws/dau.sql", "insert into dau select * from login"},
+                                    {"dws/login.sql", "delete from login"}};
+        QCOMPARE(project.problems(), "");
+        verifyEveryKey(*project.revision);
+        const std::string document = store::encodeRevision(*project.revision);
+        const auto stored = store::decodeRevision(document);
+        QVERIFY(stored);
+        verifyEveryKey(*stored);
+        QCOMPARE(store::encodeRevision(*stored), document);
+        QCOMPARE(stored->file("dws/dau.sql")->marks.size(), 2);
+    }
+
+    void opensOlderDocumentsAndRefusesBrokenOnes() {
+        QCOMPARE(store::decodeRevision(R"({"jobs": [{"name": "a", "later": 1}]})")->settings.value.windowDays, 30);
+        for (const char* broken : {"", "[]", R"({"jobs": 1})", R"({"edges": [{"from": 0, "to": 1}]})",
+                                   R"({"settings": {"dialect": "x"}})"}) {
+            QVERIFY2(!store::decodeRevision(broken), broken);
+        }
+    }
+
+    void hasOneLocalHostByDefault() {
+        QCOMPARE(LoadedProject().revision->settings.hosts,
+                 (std::vector<HostSettings>{{.name = "local", .slots = QThread::idealThreadCount()}}));
+    }
+
+    void reportsWrongSettingsByLine_data() {
+        QTest::addColumn<QString>("expected");
+        const auto row = [](const char* text, const char* expected) { QTest::newRow(text) << QString(expected); };
+        row("[project]\ndialet = 'hive'", "unknown key; did you mean \"dialect\"");
+        row("\n[shedule]", "did you mean \"schedule\"");
+        row("\ndialect = 'hive'", "put it under its table");
+        row("[project]\ndialect = 'postgresql'", "did you mean \"postgres\"");
+        row("[project]\ntimezone = 'Asia/Shangai'", "did you mean \"Asia/Shanghai\"");
+        row("[project]\nencoding = 'klingon'", "must name an encoding");
+        row("[project]\nsources = ['../x']", "inside its folder");
+        row("[project]\nstore = 'postgresql://n@db/n'", "not supported by this release");
+        row("[project]\ncatalog = 'missing.csv'", "neither a file");
+        row("[schedule]\ncron = '61 * * * *'", "not a cron expression");
+        row("[schedule]\ncron = '0 0 30 2 *'", "never comes");
+        row("[vars]\nmy-db = 'x'", "environment variable");
+        row("[vars]\ndate = 'x'", "set by Nightjar");
+        row("[vars]\nlist = [1]", "a string or a number");
+        row("[value]\nk = nan", "a number from");
+        row("[hosts.a]\nkind = 'slurm'", "not supported by this release");
+        row("[hosts.a]\nslots = 0", "from 1 to");
+        row("[hosts.a]\nslots = 1.5", "whole number");
+        row("[hosts.a]\nmin_free_memory = 'lots'", "512MiB");
+        row("[jobs.a]\nretires = 1", "did you mean \"retries\"");
+        row("[jobs.a]\ntimeout = 'soon'", "1m30s");
+        row("[jobs.a]\ndeadline = '25:00'", "time of day");
+        row("[jobs.a]\nkeep = 'yes'", "true or false");
+        row("[jobs.a]\nfail_on_output = '('", "regular expression");
+        row("[jobs.a]\nneeds = ['sprak']\n[hosts.h]\nlabels = ['spark']", "did you mean \"spark\"");
+        row("[jobs.a]\nneeds = ['x', 'y']\n[hosts]\nh.labels = ['x']\ni.labels = ['y']", "no one host");
+        row("[jobs.a]\nfor_each = { game = ['go'] }", "not supported by this release");
+        row("[jobs.a]\nafter_previous = ['a']", "not supported by this release");
+        row("\n[jobs.b]\ncommand = 'true'\nwas = 'a'", "still a job");
+    }
+
+    void reportsWrongSettingsByLine() {
+        QFETCH(QString, expected);
+        const LoadedProject project{{"nightjar.toml", QTest::currentDataTag()}, {"a.sql", "delete from a"}};
+        VERIFY_PROBLEM(project, "error nightjar.toml:2: *" + expected);
+    }
+
+    void failsOnlyWithoutAFolderOrValidToml() {
+        const ScratchFolder folder{{"nightjar.toml", "\n[project\n"}};
+        QCOMPARE(project::ProjectLoader(folder.path()).load().error().line, 2);
+        QVERIFY(!project::ProjectLoader(folder.path() / "missing").load());
+        QVERIFY(!project::ProjectLoader(folder.path() / "nightjar.toml").load());
+    }
+
+    void refusesPasswordsAndKeepsNone() {
+        for (const char* text : {"project.catalog = 'postgresql://u:hunter2@127.0.0.1/x'",
+                                 "vars.url = 'mysql://127.0.0.1/x?user=u&password=hunter2'",
+                                 "jobs.a.command = 'psql postgres://u:hunter2@127.0.0.1/x'"}) {
+            const LoadedProject project{{"nightjar.toml", text}};
+            VERIFY_PROBLEM(project, "error nightjar.toml:1: this URL holds a password");
+            QCOMPARE(store::encodeRevision(*project.revision).find("hunter2"), std::string::npos);
+            QCOMPARE(project.files(), Texts{});
+        }
+        const LoadedProject fine{
+            {"nightjar.toml", "vars.a = 'postgres://u:$PW@h/x'\nvars.b = 'https://h:8080/to/a@b'"}};
+        QCOMPARE(fine.problems(), "");
+    }
+
+    void matchesGlobs() {
+        for (const auto& [pattern, path] :
+             {std::pair{"dwd/**", "dwd/a/b"}, {"**/x", "x"}, {"a/**/b/*.sql", "a/b/c/b/d.sql"}, {"?", "a"}}) {
+            QVERIFY2(project::matchesGlob(pattern, path), pattern);
+        }
+        for (const auto& [pattern, path] :
+             {std::pair{"dwd/**", "dwd"}, {"dwd/*", "dwd/a/b"}, {"*", ""}, {"a/**/b", "a/bb"}}) {
+            QVERIFY2(!project::matchesGlob(pattern, path), pattern);
+        }
+    }
+
+    void copiesNoKeysLogsOrLiveFiles() {
+        LoadedProject project{{"nightjar.toml",
+                               "project.exclude = ['old/', '*.bak']\nvalue.logs = ['./logs/*.csv']\n[hosts.a]\nkind = "
+                               "'ssh'\nidentity = 'k/id'\nknown_hosts = 'k/seen'"},
+                              {"a.sql", "delete from a"},
+                              {"map.csv", "1"},
+                              {".env", "A=1"},
+                              {".hidden/b.sql", "delete from b"},
+                              {"old/c.sql", "delete from c"},
+                              {"x/d.bak", ""},
+                              {"logs/q.csv", ""},
+                              {"k/id", "key"},
+                              {"k/id.pub", ""},
+                              {"k/seen", ""},
+                              {"account.json", R"({"private_key": "-----BEGIN PRIVATE KEY-----"})"},
+                              {"warehouse", "SQLite format 3\0..."sv},
+                              {"warehouse-wal", ""},
+                              {"venv/pyvenv.cfg", ""},
+                              {"venv/e.py", ""},
+                              {".gitignore", "scratch/\n*.tmp\n"},
+                              {"scratch/f.sql", "delete from f"},
+                              {"x/g.tmp", ""},
+                              {"big.csv", ""}};
+        fs::resize_file(project.folder.path() / "big.csv", 17 * kMiB);
+        fs::create_symlink(".env", project.folder.path() / "visible");
+        fs::create_symlink("k/id", project.folder.path() / "same-key");
+        project.reload();
+        QCOMPARE(project.files(), (Texts{"a.sql", "map.csv", "nightjar.toml"}));
+        VERIFY_PROBLEM(project, "warning big.csv: a file above 16 MiB");
+
+        project.folder.write("warehouse", "SQLite format 3\0......"sv);
+        fs::resize_file(project.folder.path() / "big.csv", 18 * kMiB);
+        QVERIFY(!project.reload());
+    }
+
+    void ignoresWhatGitIgnores() {
+        const ScratchFolder repository{{".gitignore", "*.gen.sql\nbuild/\n"},
+                                       {"etl/a.gen.sql", "delete from a"},
+                                       {"etl/kept.gen.sql", "delete from k"},
+                                       {"etl/b.sql", "delete from b"},
+                                       {"build/demo/c.sql", "delete from c"}};
+        QCOMPARE(QProcess::execute("git", {"-C", repository.qtPath(), "init", "-q"}), 0);
+        QCOMPARE(QProcess::execute("git", {"-C", repository.qtPath(), "add", "-f", "etl/kept.gen.sql"}), 0);
+        const RevisionPtr inside = *project::ProjectLoader(repository.path() / "etl").load();
+        QCOMPARE(inside->files.size(), 2);
+        QVERIFY(inside->graph.find("b") && inside->graph.find("kept.gen"));
+        QCOMPARE((*project::ProjectLoader(repository.path() / "build/demo").load())->graph.size(), 1);
+    }
+
+    void survivesLinksAndPipes() {
+        const ScratchFolder outside{{"shared.sql", "delete from s"}};
+        LoadedProject project{{"d/a.sql", "delete from a"}};
+        const fs::path& root = project.folder.path();
+        fs::create_directory_symlink("..", root / "d/up");
+        fs::create_symlink("self", root / "self");
+        fs::create_directory_symlink("d", root / "twin");
+        fs::create_directory_symlink(outside.path(), root / "out");
+        fs::create_directory_symlink(outside.path(), outside.path() / "again");
+        QCOMPARE(mkfifo((root / "pipe.sql").c_str(), 0600), 0);
+        project.reload();
+        QCOMPARE(project.jobs(), (Texts{"d/a", "out/shared"}));
+        QVERIFY(project.revision->file("twin/a.sql"));
+        VERIFY_PROBLEM(project, "warning d/up: this link leads back");
+        VERIFY_PROBLEM(project, "warning self: this link leads nowhere");
+    }
+
+    void readsScriptsAsEditorsSaveThem_data() {
+        QTest::addColumn<QByteArray>("bytes");
+        QTest::addColumn<QString>("encoding");
+        const QString text = "-- 夜\r\ninsert into 日活\r\nselect * from t\r\n";
+        const auto wide = [&](QStringConverter::Encoding encoding) -> QByteArray {
+            return QStringEncoder(encoding, QStringConverter::Flag::WriteBom)(text);
+        };
+        QTest::newRow("CRLF") << text.toUtf8() << "UTF-8";
+        QTest::newRow("a mark, in a GBK project") << "\xEF\xBB\xBF" + text.toUtf8() << "GBK";
+        QTest::newRow("UTF-16LE") << wide(QStringConverter::Utf16LE) << "UTF-8";
+        QTest::newRow("UTF-16BE") << wide(QStringConverter::Utf16BE) << "UTF-8";
+        QTest::newRow("GBK") << QByteArray("-- \xD2\xB9\ninsert into \xC8\xD5\xBB\xEE\nselect * from t") << "gbk";
+    }
+
+    void readsScriptsAsEditorsSaveThem() {
+        QFETCH(QByteArray, bytes);
+        QFETCH(QString, encoding);
+        const LoadedProject project{{"a.sql", bytes.toStdString()},
+                                    {"nightjar.toml", fmt::format("project.dialect = 'hive'\nproject.encoding = '{}'",
+                                                                  encoding.toStdString())}};
+        QCOMPARE(project.problems(), "");
+        QCOMPARE(namesOf(project.job("a").writes), Texts{"日活"});
+        QCOMPARE(project.job("a").reads.at(0).where.line, 3);
+        QCOMPARE(project.revision->file(project.job("a").runFile)->bytes->find('\0'), std::string::npos);
+    }
+
+    void warnsOfBadFilesAndLoadsTheRest() {
+        LoadedProject project{{"good.sql", "delete from a"},
+                              {"binary.sql",
+                               "\x7f"
+                               "ELF\0\0delete from b"sv},
+                              {"gbk.sql", "delete from c;\n-- \xD2\xB9\xD2 x"},
+                              {"cut.sql", "delete from d where x = 'abc"},
+                              {"name.sql", "delete from e"}};
+        fs::rename(project.folder.path() / "name.sql", project.folder.path() / "name\xFF.sql");
+        project.reload();
+        QCOMPARE(project.jobs(), (Texts{"cut", "gbk", "good"}));
+        QVERIFY(!hasErrors(project.revision->problems));
+        for (const char* expected :
+             {"binary.sql: *binary", "gbk.sql:2: *not valid UTF-8*encoding", "cut.sql:1: ", "name*not UTF-8"}) {
+            VERIFY_PROBLEM(project, QString("warning ") + expected);
+        }
+        project.folder.write("nightjar.toml", "project.encoding = 'GBK'");
+        project.reload();
+        VERIFY_PROBLEM(project, "warning gbk.sql:2: *not valid GBK");
+    }
+
+    void reloadsOnlyWhatChanged() {
+        LoadedProject project{{"a.sql", "delete from a"},
+                              {"b.sql", "insert into b select * from ${t}"},
+                              {"nightjar.toml", "vars.t = 'x'"}};
+        const auto bytesOfB = project.revision->file("b.sql")->bytes;
+        QVERIFY(!project.reload());
+        project.folder.write("a.sql", "delete from a");
+        QVERIFY(!project.reload());
+        project.folder.write("a.sql", "delete from x");
+        QVERIFY(project.reload());
+        QCOMPARE(project.edges(), "a>b");
+        project.folder.write("nightjar.toml", "vars.t = 'y'");
+        QVERIFY(project.reload());
+        QCOMPARE(project.edges(), "");
+        QCOMPARE(project.revision->file("b.sql")->bytes, bytesOfB);
+        fs::remove(project.folder.path() / "a.sql");
+        QVERIFY(project.reload());
+        QCOMPARE(project.jobs(), Texts{"b"});
+    }
+
+    void scansAJobAgainWhenItsLibraryChanges() {
+        LoadedProject project{{"env.sh", "T=old"}, {"j.sh", ". ./env.sh\npsql -c \"delete from $T\""}};
+        QCOMPARE(namesOf(project.job("j").writes), Texts{"old"});
+        project.folder.write("env.sh", "T=new");
+        project.reload();
+        QCOMPARE(namesOf(project.job("j").writes), Texts{"new"});
+    }
+};
+
+QTEST_GUILESS_MAIN(LoadingTest)
+#include "loading_test.moc"
