@@ -115,12 +115,23 @@ private:
         }
     }
 
+    bool isAffordable(std::size_t pairs, const Mention& mention) {
+        if (declaredPairs_ > kMostDeclaredPairs) return false;
+        declaredPairs_ += pairs;
+        if (declaredPairs_ <= kMostDeclaredPairs) return true;
+        report(Severity::Error,
+               fmt::format("patterns stand for more than {} edges; put one job between the two groups",
+                           kMostDeclaredPairs),
+               {kSettingsFileName, mention.line});
+        return false;
+    }
+
     /// The jobs that an entry of `after` or `not_after` stands for.
     std::vector<JobId> jobsNamed(const Mention& mention, std::string_view key) {
         const auto found = std::ranges::lower_bound(names_, mention.name);
         if (found != names_.end() && *found == mention.name) return {JobId(found - names_.begin())};
         auto [known, isNew] = matches_.try_emplace(std::pair(mention.name, mention.line));
-        if (!isNew) return known->second;
+        if (!isNew) return isAffordable(known->second.size(), mention) ? known->second : std::vector<JobId>{};
         for (std::size_t job = 0; isGlob(mention.name) && job < names_.size(); ++job) {
             if (matchesGlob(mention.name, names_[job])) known->second.emplace_back(job);
         }
@@ -296,6 +307,7 @@ private:
     std::map<std::uint64_t, Removal> removals_;
     std::unordered_map<std::uint64_t, std::size_t> edgeIndex_;
     std::vector<Edge> edges_;
+    std::size_t declaredPairs_ = 0;
     int suggestionsLeft_ = kMostSuggestions;
 };
 

@@ -11,6 +11,9 @@ namespace nightjar::project {
 /// The most pairs of a writer and a reader that one table may join.
 inline constexpr std::size_t kMostEdgesPerTable = 1'000'000;
 
+/// The most pairs of jobs that patterns in `after` and `not_after` may stand for.
+inline constexpr std::size_t kMostDeclaredPairs = 1'000'000;
+
 /// Joins jobs through the tables and paths that they share, and as nightjar.toml declares. `drafts` are sorted by name.
 [[nodiscard]] Graph linkJobs(std::vector<JobDraft> drafts, const ProjectSettings& settings,
                              std::vector<Problem>& problems);

@@ -126,8 +126,8 @@ private:
         for (Contender& each : contenders_) {
             const FileIndex file = *each.job.file;
             if (!each.isJob() || each.settled) continue;
-            if (scripts_.loaderCount(file) > 1) {
-                each.verdict = {FileRole::Other, "It is a library that several scripts load."};
+            if (scripts_.loaderCount(file) > 0 && scripts_.source(file).text().find("__main__") == std::string::npos) {
+                each.verdict = {FileRole::Other, "It is a library, which other scripts source or import.", true};
             } else if (!scripts_.filesUsedBy(file).empty() && !hasTablesOfItsOwn(file)) {
                 each.verdict = {FileRole::Other, "It names no table itself; only a library that it shares does."};
             }

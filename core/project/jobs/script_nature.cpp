@@ -13,10 +13,16 @@ namespace {
 using lineage::Access;
 using lineage::Lineage;
 
+/// A path that starts with a value known only at run time says nothing.
+bool isKnownPath(std::string_view path) {
+    return path.find('*') >= path.find('/');
+}
+
 bool changesAnyData(const Reach& reach) {
-    const auto changes = [](const Touch& touch) { return changesData(touch.access); };
-    return std::ranges::any_of(reach.paths, changes) || std::ranges::any_of(reach.tables, [&](const Touch& touch) {
-               return changes(touch) && !isSystemTable(touch.name);
+    return std::ranges::any_of(reach.paths,
+                               [](const Touch& path) { return changesData(path.access) && isKnownPath(path.name); }) ||
+           std::ranges::any_of(reach.tables, [](const Touch& table) {
+               return changesData(table.access) && !isSystemTable(table.name);
            });
 }
 
@@ -29,10 +35,11 @@ bool readsAnyData(const Reach& reach) {
         if (touch.access != Access::Ensure) defined.insert(touch.name);
         if (touch.access != Access::Drop) definingLines.emplace(touch.where.path, touch.where.line);
     }
-    return !reach.paths.empty() || std::ranges::any_of(reach.tables, [&](const Touch& touch) {
-        return touch.isRead() && !isSystemTable(touch.name) && !defined.contains(touch.name) &&
-               !definingLines.contains({touch.where.path, touch.where.line});
-    });
+    return std::ranges::any_of(reach.paths, isKnownPath, &Touch::name) ||
+           std::ranges::any_of(reach.tables, [&](const Touch& touch) {
+               return touch.isRead() && !isSystemTable(touch.name) && !defined.contains(touch.name) &&
+                      !definingLines.contains({touch.where.path, touch.where.line});
+           });
 }
 
 bool sameTables(const Lineage& left, const Lineage& right) {

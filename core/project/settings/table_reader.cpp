@@ -24,9 +24,27 @@ std::optional<std::string> scalarText(const toml::node& node) {
     return std::nullopt;
 }
 
+/// toml++ limits how deep values nest, but overflows the stack on a key of very many parts.
+Result<> checkKeyDepth(std::string_view text) {
+    constexpr int kMostKeyParts = 1000;
+    int line = 1, dots = 0;
+    for (const char letter : text) {
+        if (letter == '\n') ++line;
+        if (letter == '\n' || letter == '=' || letter == ',') dots = 0;
+        if (letter == '.' && ++dots >= kMostKeyParts) {
+            return failure(fmt::format("a key may have {} parts at most", kMostKeyParts), kSettingsFileName, line);
+        }
+    }
+    return {};
+}
+
 }  // namespace
 
 Result<toml::table> parseToml(std::string_view text) {
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+        return failure("this is UTF-16, and TOML is always UTF-8; save it as that", kSettingsFileName, 1);
+    }
+    if (const Result<> shallow = checkKeyDepth(text); !shallow) return tl::unexpected(shallow.error());
     try {
         return toml::parse(text);
     } catch (const toml::parse_error& error) {

@@ -137,6 +137,12 @@ private Q_SLOTS:
     void failsOnlyWithoutAFolderOrValidToml() {
         const ScratchFolder folder{{"nightjar.toml", "\n[project\n"}};
         QCOMPARE(project::ProjectLoader(folder.path()).load().error().line, 2);
+        for (const auto& [text, expected] :
+             {std::pair{QString("a.").repeated(200'000).toStdString() + "a = 1", "parts at most"},
+              {"\xFF\xFE[", "UTF-16"}}) {
+            folder.write("nightjar.toml", text);
+            QVERIFY(project::ProjectLoader(folder.path()).load().error().message.find(expected) != std::string::npos);
+        }
         QVERIFY(!project::ProjectLoader(folder.path() / "missing").load());
         QVERIFY(!project::ProjectLoader(folder.path() / "nightjar.toml").load());
     }
