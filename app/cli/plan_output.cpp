@@ -81,8 +81,9 @@ private:
         if (situation.night.size() == 0) {
             say("There is no job to run.");
         } else {
-            say("{} for {}, {}: starts {}, {}.", counted(situation.night.size(), "job"), basis_.date.toString(),
-                nameOf(outlook_.plan.policy), words_.time({}), words_.ending());
+            say("{} for {}, {}: {} {}, {}.", counted(situation.night.size(), "job"), basis_.date.toString(),
+                nameOf(outlook_.plan.policy), situation.night.now > Duration{} ? "goes on from" : "starts",
+                words_.time(situation.night.now), words_.ending());
             say("Mean wait {}; hosts {} in use.", waitOf(outlook_), words_.hostUse());
             say("Critical chain: {}.", words_.chain(situation.bounds.chain));
         }
@@ -100,8 +101,7 @@ private:
 
         std::vector<JobId> absent;
         for (const JobId job : basis_.revision->graph.ids()) {
-            const bool retired = situation.workload.tasks[job.index()].retired;
-            if (!outlook_.plan.bookings[job.index()] && !retired) absent.push_back(job);
+            if (situation.isStranded(job)) absent.push_back(job);
         }
         if (!absent.empty()) say("Not run: {}.", counted(absent.size(), "job"));
         printSome(absent, [&](JobId job) { return name(job) + ": " + words_.whyStart(job); });

@@ -6,8 +6,17 @@ namespace nightjar::plan {
 
 Situation::Situation(Workload whole, NightState start)
     : workload(std::move(whole)), state(std::move(start)), night(workload, state), bounds(boundsOf(night)) {
+    done.resize(workload.tasks.size());
+    for (const JobId task : state.done) {
+        done[task.index()] = true;
+        workload.tasks[task.index()].deadline.reset();
+    }
     deadlines = static_cast<int>(
         std::ranges::count_if(workload.tasks, [](const TaskSpec& task) { return task.deadline && !task.retired; }));
+}
+
+bool Situation::isStranded(JobId task) const {
+    return !night.numbers[task.index()] && !done[task.index()] && !workload.tasks[task.index()].retired;
 }
 
 double Situation::weightOf(JobId task) const {
@@ -24,11 +33,13 @@ Outlook::Outlook(SituationPtr planned, Plan found)
       plan(std::move(found)),
       misses(missesOf(situation->workload, situation->night, plan)),
       hostUse(situation->workload.hosts.size()) {
-    const auto night = std::max<double>(1, plan.score.makespan.count());
+    const Duration now = situation->night.now;
+    const auto night = std::max<double>(1, (plan.score.makespan - now).count());
     for (const auto& booking : plan.bookings) {
         if (!booking) continue;
         const int slots = situation->workload.hosts[booking->host.index()].slots;
-        hostUse[booking->host.index()] += static_cast<double>((booking->end - booking->start).count()) / night / slots;
+        hostUse[booking->host.index()] +=
+            static_cast<double>((booking->end - std::max(now, booking->start)).count()) / night / slots;
     }
 }
 
@@ -56,7 +67,9 @@ Snapshot snapshotAt(const Outlook& outlook, Duration moment) {
     Snapshot snapshot;
     for (std::size_t index = 0; index < outlook.plan.bookings.size(); ++index) {
         const auto& booking = outlook.plan.bookings[index];
-        if (!booking) {
+        if (situation.done[index]) {
+            snapshot.states.push_back(JobState::Succeeded);
+        } else if (!booking) {
             snapshot.states.push_back(situation.workload.tasks[index].retired ? JobState::Retired : JobState::Blocked);
         } else if (moment < booking->end) {
             snapshot.states.push_back(moment < booking->start ? JobState::Waiting : JobState::Running);

@@ -7,7 +7,7 @@
 
 namespace nightjar::plan {
 
-/// A night from its start, ready to be planned in several ways.
+/// A night, or what is left of it, ready to be planned in several ways.
 struct Situation {
     explicit Situation(Workload whole, NightState start = {});
 
@@ -15,8 +15,11 @@ struct Situation {
     NightState state;
     Night night;
     Bounds bounds;
-    int deadlines = 0;
+    std::vector<bool> done;  ///< By task.
+    int deadlines = 0;       ///< Of the tasks that are neither done nor retired.
 
+    /// Whether the task ought to run, and cannot.
+    [[nodiscard]] bool isStranded(JobId task) const;
     /// The task's share of the night's value; 0 if it does not run.
     [[nodiscard]] double weightOf(JobId task) const;
     /// Whether somebody waits for the task itself: it has value or a deadline.

@@ -1,6 +1,7 @@
 #include "core/service/plan_basis.h"
 
 #include "core/project/project_clock.h"
+#include "core/service/night_reader.h"
 #include "core/service/value_ranking.h"
 #include "core/store/runs.h"
 
@@ -29,6 +30,24 @@ void addUnrecordedOverrides(PlanBasis& basis, const std::vector<Request>& reques
         basis.overrides.erase(request.subject);
         if (request.priority) basis.overrides.emplace(request.subject, *request.priority);
     }
+}
+
+plan::NightState presentState(const Revision& revision, const NightStatus& night, Instant start, Instant now) {
+    const auto& hosts = revision.settings.hosts;
+    plan::NightState state{.now = now - start};
+    for (const JobStatus& job : night.jobs) {
+        const auto id = revision.graph.find(job.name);
+        if (!id || job.state == JobState::Waiting) continue;
+        if (isLive(job.state) && !job.attempts.empty()) {
+            const Attempt& attempt = job.attempts.back();
+            const auto host = std::ranges::find(hosts, attempt.host, &HostSettings::name);
+            if (host != hosts.end())
+                state.running.push_back({*id, HostId(host - hosts.begin()), now - attempt.started});
+        } else {
+            (job.state == JobState::Succeeded ? state.done : state.leftOut).push_back(*id);
+        }
+    }
+    return state;
 }
 
 bool hasSamePriorities(const plan::Workload& first, const plan::Workload& second) {
@@ -66,7 +85,11 @@ Result<PlanBasis> loadPlanBasis(store::Store& store, const BasisRequest& request
         basis.guesses = static_cast<std::size_t>(std::ranges::count_if(workload.tasks, [](const plan::TaskSpec& task) {
             return task.source == plan::LengthSource::Guess && !task.retired;
         }));
-        basis.situation = std::make_shared<const plan::Situation>(std::move(workload));
+        plan::NightState state;
+        if (request.fromNow && !request.startTime && run && run->state == RunState::Running) {
+            state = presentState(revision, loadNightStatus(transaction, basis.date), basis.start, request.now);
+        }
+        basis.situation = std::make_shared<const plan::Situation>(std::move(workload), std::move(state));
         return basis;
     });
 }

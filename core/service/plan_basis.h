@@ -33,6 +33,7 @@ struct BasisRequest {
     /// Unless it is given, the night starts when the date's run did, else when the schedule starts it, else `now`.
     std::optional<std::chrono::minutes> startTime;
     bool skipsEndedDates = false;     ///< Plan the first date from `date` on whose run has not ended.
+    bool fromNow = false;             ///< If the date is running, plan only what is left of it.
     std::vector<Request> unrecorded;  ///< Overrides on their way to the controller, which count already.
 };
 

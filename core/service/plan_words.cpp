@@ -113,15 +113,16 @@ std::string PlanWords::whyAbsent(JobId job) const {
     const plan::Situation& situation = *outlook_.situation;
     const plan::TaskSpec& task = workload_.tasks[job.index()];
     if (task.retired) return "It is retired.";
+    if (situation.done[job.index()]) return "It has already run.";
     const auto& leftOut = situation.state.leftOut;
     const auto isMissing = [&](JobId parent) {
-        if (outlook_.plan.bookings[parent.index()]) return false;
+        if (outlook_.plan.bookings[parent.index()] || situation.done[parent.index()]) return false;
         return !workload_.tasks[parent.index()].retired || std::ranges::find(leftOut, parent) != leftOut.end();
     };
     if (const auto parent = std::ranges::find_if(task.parents, isMissing); parent != task.parents.end()) {
         return fmt::format("It needs {}, which does not run.", nameOf(*parent));
     }
-    if (std::ranges::find(leftOut, job) != leftOut.end()) return "It fails.";
+    if (std::ranges::find(leftOut, job) != leftOut.end()) return "It fails, or is left out.";
     for (std::size_t host = 0; host < workload_.hosts.size(); ++host) {
         if (plan::canEverRun(situation.night.workload, task, HostId(host))) return "A job upstream of it does not run.";
     }
@@ -134,10 +135,13 @@ std::string PlanWords::whyStart(JobId job) const {
     if (!booking) return whyAbsent(job);
     const plan::StartReason reason = plan::whyStart(outlook_.situation->night, outlook_.plan, job);
     const std::string& host = workload_.hosts[booking->host.index()].name;
+    const Duration now = outlook_.situation->night.now;
+    if (booking->start < now) return fmt::format("It has been running on {} since {}.", host, time(booking->start));
     const std::string readiness = reason.lastInput
                                       ? fmt::format("when {}, its last input, ends", nameOf(*reason.lastInput))
-                                  : reason.heldBack ? "when its late input arrives"
-                                                    : "when the night begins";
+                                  : reason.heldBack  ? "when its late input arrives"
+                                  : now > Duration{} ? "which is now"
+                                                     : "when the night begins";
     if (reason.wait == plan::WaitCause::None) {
         return fmt::format("It starts at {} on {}, {}.", time(booking->start), host, readiness);
     }
@@ -195,7 +199,10 @@ std::string PlanWords::headline(const Scenario& scenario) const {
         const auto& before = outlook_.plan.bookings[job];
         const auto& after = scenario.outlook.plan.bookings[job];
         const char* verb = change->number > present ? "Raising" : change->number < present ? "Lowering" : "Keeping";
-        if (!before || !after) return fmt::format("{} {}: it does not run", verb, change->subject);
+        if (!before || !after) {
+            return fmt::format("{} {}: it {}", verb, change->subject,
+                               outlook_.situation->done[job] ? "has already run" : "does not run");
+        }
         const Duration amount = after->end - before->end;
         return fmt::format("{} {}: ready {}", verb, change->subject,
                            amount == Duration{} ? "at the same time" : soonerOrLater(amount));

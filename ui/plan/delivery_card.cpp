@@ -40,6 +40,7 @@ DeliveryCard::DeliveryCard(PlanDesk& desk)
     body()->addWidget(view_, 1);
 
     QChart* chart = view_->chart();
+    chart->setMargins({0, 8, 0, 0});
     chart->addAxis(times_, Qt::AlignBottom);
     chart->addAxis(shares_, Qt::AlignLeft);
     styleAxis(times_, AxisGrid::Hidden);

@@ -10,7 +10,7 @@ constexpr double kGanttLeadIn = 24;
 constexpr double kGanttLeadOut = 96;
 constexpr double kThinnestLane = 4;
 constexpr double kLaneWithNames = 24;
-constexpr double kThickestLane = 32;
+constexpr double kThickestLane = 46;
 constexpr double kGroupPadding = 5;
 constexpr double kLeastGroupHeight = 24;
 

@@ -111,7 +111,7 @@ JobCaption NightPlayer::captionOf(JobId job) const {
     if (!desk_.basis() || desk_.basis()->revision != revision_) return {};
     const plan::Outlook& outlook = *desk_.shown();
     const auto& booking = outlook.plan.bookings[job.index()];
-    if (!booking) return {tr("Does not run")};
+    if (!booking) return {outlook.situation->done[job.index()] ? tr("Has run") : tr("Does not run")};
     const service::PlanWords words(*desk_.basis(), outlook);
     const Duration now = moment();
     if (now < booking->start) return {tr("Starts %1").arg(toQt(words.time(booking->start)))};

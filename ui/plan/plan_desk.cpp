@@ -51,6 +51,10 @@ Policy PlanDesk::policyInUse() const {
     return project ? project->settings.schedule.policy : Policy::Balanced;
 }
 
+bool PlanDesk::plansFromNow() const {
+    return !whatIfs_.empty() && workspace_.session().night()->run.state == RunState::Running;
+}
+
 void PlanDesk::followNight() {
     const auto night = workspace_.session().night();
     NightKey key{night->date, night->run.state, night->run.started, night->priorities};
@@ -69,7 +73,8 @@ void PlanDesk::choosePolicy(Policy policy) {
     if (policy == this->policy()) return;
     chosenPolicy_ = policy == policyInUse() ? std::nullopt : std::optional(policy);
     if (stale_ || !policies_) return planAgain();
-    planned_ = std::make_shared<const Planned>(Planned{*basis(), (*policies_)[static_cast<std::size_t>(policy)]});
+    planned_ = std::make_shared<const Planned>(
+        Planned{*basis(), (*policies_)[static_cast<std::size_t>(policy)], planned_->fromNow});
     trials_.reset();
     advice_.reset();
     restartWork();
@@ -172,8 +177,6 @@ void PlanDesk::applyAlways() {
 
 void PlanDesk::planAgain() {
     stale_ = true;
-    trials_.reset();
-    advice_.reset();
     restartWork();
 }
 
@@ -181,6 +184,11 @@ void PlanDesk::restartWork() {
     std::exchange(stop_, {}).request_stop();
     answer_.drop();
     scenario_.reset();
+    stale_ = stale_ || plansFromNow() || (planned_ && planned_->fromNow);
+    if (stale_) {
+        trials_.reset();
+        advice_.reset();
+    }
     advance();
     Q_EMIT planChanged();
 }
@@ -214,12 +222,13 @@ void PlanDesk::startPlanning() {
                                         .date = session.date(),
                                         .now = currentInstant(),
                                         .skipsEndedDates = !reviewing_,
+                                        .fromNow = plansFromNow(),
                                         .unrecorded = unrecorded_};
     const auto work = [request, policy = policy(), preferred = preferred_,
                        stop = stop_.get_token()](store::Store& store) {
         return service::loadPlanBasis(store, request).map([&](service::PlanBasis basis) {
             plan::Outlook outlook = service::planOutlook(basis, policy, kPlanBudget, stop, preferred.get());
-            return std::make_shared<const Planned>(Planned{std::move(basis), std::move(outlook)});
+            return std::make_shared<const Planned>(Planned{std::move(basis), std::move(outlook), request.fromNow});
         });
     };
     answer_.await(session.withStore(work), [this](const Result<std::shared_ptr<const Planned>>& answer) {

@@ -70,10 +70,13 @@ private:
     struct Planned {
         service::PlanBasis basis;
         plan::Outlook outlook;
+        bool fromNow = false;
     };
     /// All of the session's night that a plan depends on; the rest changes every second of a run.
     using NightKey = std::tuple<BusinessDate, RunState, Instant, Priorities>;
 
+    /// A change to a night under way can only move what is left of it.
+    [[nodiscard]] bool plansFromNow() const;
     void followNight();
     void planAgain();
     void restartWork();

@@ -114,9 +114,13 @@ void PlanPage::refresh() {
     // The graph needs the height more than the figures do, unless a change waits for an answer.
     figures_->setVisible(isTrying || view_->current() != static_cast<int>(ScheduleView::OnGraph));
     const QString date = QLocale().toString(toQt(basis->date), u"ddd d MMM");
-    header()->setSubtitle(desk_.isReviewing()
-                              ? tr("the night for %1, simulated from the run times known before it").arg(date)
-                              : tr("the night for %1, simulated from recent run times").arg(date));
+    header()->setSubtitle(subtitle().arg(date));
+}
+
+QString PlanPage::subtitle() const {
+    if (desk_.basis()->situation->night.now > Duration{}) return tr("what is left of the night for %1");
+    if (desk_.isReviewing()) return tr("the night for %1, simulated from the run times known before it");
+    return tr("the night for %1, simulated from recent run times");
 }
 
 void PlanPage::explainAbsence() {

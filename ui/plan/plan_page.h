@@ -24,6 +24,8 @@ private:
     void addHeaderControls();
     [[nodiscard]] QWidget* makeCards();
     void refresh();
+    /// With a place for the date.
+    [[nodiscard]] QString subtitle() const;
     void explainAbsence();
 
     PlanDesk& desk_;

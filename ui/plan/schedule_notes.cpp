@@ -69,16 +69,17 @@ ScheduleNote ScheduleNotes::aboutNight() const {
         return {text, warning, Tone::Danger};
     }
     for (const JobId job : basis_.revision->graph.ids()) {
-        if (outlook_.plan.bookings[job.index()] || outlook_.situation->workload.tasks[job.index()].retired) continue;
+        if (!outlook_.situation->isStranded(job)) continue;
         return {tr("%1 does not run. %2").arg(toQt(basis_.revision->graph.job(job).name), toQt(words_.whyStart(job))),
                 warning, Tone::Warning};
     }
     QStringList sentences;
+    if (desk_.isReviewing()) sentences << tr("By job, a dashed outline is the plan, over what happened.");
     if (basis_.guesses > 0) {
         sentences << countText(basis_.guesses, tr("%1 length is a guess (dashed), until its job has run."),
                                tr("%1 lengths are guesses (dashed), until their jobs have run."));
     }
-    if (desk_.trials() && !desk_.scenario()) {
+    if (desk_.trials() && !desk_.scenario() && !desk_.isReviewing()) {
         sentences << tr("As lengths vary, half of such nights end by %1, and nine in ten by %2.")
                          .arg(toQt(words_.time(desk_.trials()->end.median)),
                               toQt(words_.time(desk_.trials()->end.ninetieth)));

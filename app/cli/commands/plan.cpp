@@ -49,8 +49,8 @@ public:
         if (!date) return report(date.error());
         const auto store = store::Store::open(folder_, store::WhenMissing::ActEmpty);
         if (!store) return report(store.error(), ExitStatus::WorkFailed);
-        const auto basis =
-            service::loadPlanBasis(**store, {folder_, *revision, *date, currentInstant(), startTime_, date_.empty()});
+        const auto basis = service::loadPlanBasis(**store, {folder_, *revision, *date, currentInstant(), startTime_,
+                                                            date_.empty(), !request_.whatIfs.empty()});
         if (!basis) return report(basis.error(), ExitStatus::WorkFailed);
 
         request_.policy = fromName<Policy>(policy_).value_or((*revision)->settings.schedule.policy);

@@ -8,6 +8,7 @@
 
 // Qt 6.4's moc cannot read <concepts>.
 #ifndef Q_MOC_RUN
+#include "core/project/project_loader.h"
 #include "core/store/revisions.h"
 #include "core/store/runs.h"
 #include "core/store/store.h"
@@ -204,6 +205,25 @@ private Q_SLOTS:
         QCOMPARE(minutesOf(project.json({"--retire-proposed"})), "load 0-1, sales 1-2");
     }
 
+    void triesAChangeOnWhatIsLeftOfARunningNight() {
+        const Warehouse project;
+        const BusinessDate date = *BusinessDate::parse("2026-03-01");
+        const Instant start = currentInstant() - 35min;
+        const auto store = store::Store::open(project.path(), store::WhenMissing::Create);
+        QVERIFY((*store)->write([&](store::Transaction& transaction) {
+            const RevisionId revision =
+                store::saveRevision(transaction, **project::ProjectLoader(project.path()).load(), start);
+            store::saveRun(transaction, {date, revision, RunState::Running, Policy::Balanced, start});
+            store::saveTask(transaction, {date, "load", JobState::Succeeded, 1});
+            store::saveTask(transaction, {date, "sales", JobState::Running, 1});
+            store::saveAttempt(transaction,
+                               {AttemptId(1), date, "sales", 1, "etl", revision, JobState::Running, start + 34min});
+        }));
+        const QJsonDocument plan = project.json({"--date", "2026-03-01", "--priority", "audit=1"});
+        QCOMPARE(minutesOf(plan), "sales 34-44, audit 44-64");
+        QCOMPARE(plan["not_run"][0]["message"], "It has already run.");
+    }
+
     void learnsFromEarlierNightsAtTheirHostsSpeed() {
         const Warehouse project;
         const BusinessDate date = *BusinessDate::parse("2026-03-01");
@@ -211,7 +231,7 @@ private Q_SLOTS:
         const auto store = store::Store::open(project.path(), store::WhenMissing::Create);
         QVERIFY((*store)->write([&](store::Transaction& transaction) {
             const RevisionId revision =
-                store::saveRevision(transaction, Revision{.settings = {.hosts = {{"etl"}}}}, start);
+                store::saveRevision(transaction, **project::ProjectLoader(project.path()).load(), start);
             store::saveRun(transaction, {date, revision, RunState::Succeeded, Policy::Balanced, start, start + 1h});
             store::saveAttempt(transaction, {AttemptId(1), date, "load", 1, "etl", revision, JobState::Succeeded, start,
                                              start + 5min, 0});
