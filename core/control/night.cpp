@@ -124,7 +124,7 @@ void Night::planned(const Planned& answer, Instant now) {
 
 std::string Night::obstacleTo(JobId id) const {
     const Job& job = board_.graph().job(id);
-    if (job.command.empty()) return "it has no way to run; set a runner or a command in nightjar.toml";
+    if (job.command.empty()) return "it has no way to run; in nightjar.toml, set [project] dialect or [runners]";
     if (!isAccepted(job, shared_.accepted)) return "it has never run, so the schedule holds it until it is accepted";
     return {};
 }
