@@ -1,0 +1,5 @@
+#!/bin/sh
+# Real runs over SSH on loopback; about three minutes, most of it asleep. $1 is the release build's folder.
+set -eu
+"$1/tests/bin/bench_handoff"
+"$1/tests/bin/bench_policies"
