@@ -6,6 +6,7 @@
 #include "core/lineage/script/words.h"
 
 #include <algorithm>
+#include <set>
 
 namespace nightjar::lineage::jinja {
 namespace {
@@ -44,6 +45,21 @@ bool isMacroFile(const Node& file) {
     return std::ranges::any_of(file.children, isMacro) && std::ranges::none_of(file.children, doesWork);
 }
 
+/// Adds each name that stands before `AS (`.
+void collectCteNames(std::string_view sql, std::set<std::string>& names) {
+    const auto takeLastWord = [](std::string_view& text) {
+        while (!text.empty() && script::isBlank(text.back())) text.remove_suffix(1);
+        const std::string_view word(std::find_if_not(text.rbegin(), text.rend(), script::isNamePart).base(),
+                                    text.end());
+        text.remove_suffix(word.size());
+        return script::lowered(word);
+    };
+    for (auto at = sql.find('('); at != sql.npos; at = sql.find('(', at + 1)) {
+        std::string_view before = sql.substr(0, at);
+        if (takeLastWord(before) == "as") names.insert(takeLastWord(before));
+    }
+}
+
 class Template : public script::Evaluator {
 public:
     explicit Template(script::Findings& findings)
@@ -71,6 +87,14 @@ public:
             if (&variant != text.options().data())
                 std::tie(lineage.queries, lineage.definitions, lineage.actions) = counts;
         }
+        // A variant may pair the arm that uses a CTE with the arm that does not define it.
+        if (text.options().size() > 1) {
+            std::set<std::string> ctes;
+            for (const Value& variant : text.options()) collectCteNames(variant.spelling(), ctes);
+            std::erase_if(lineage.tables,
+                          [&](const Use& use) { return use.access == Access::Read && ctes.contains(use.name); });
+        }
+        lineage.tables.insert(lineage.tables.end(), relations_.begin(), relations_.end());
         if (lineage.isDbtModel && !target_.empty())
             lineage.tables.push_back({script::lowered(target_), Access::Build, 1});
     }
@@ -118,7 +142,7 @@ private:
             if (!script::isLiteral(spelling.text()) && (!spelling.isKnown() || !isSource)) {
                 findings.unresolved(call.line);
             } else if (!spelling.text().empty()) {
-                findings.lineage.tables.push_back({script::lowered(spelling.text()), Access::Read, call.line});
+                relations_.push_back({script::lowered(spelling.text()), Access::Read, call.line});
             }
         }
         return relation(schema, name, call.name, Value(kRelation, call.line));
@@ -132,12 +156,14 @@ private:
     }
 
     Value outsideName(std::string_view name, int line) override {
+        if (isAmong(name, "this is_incremental dbt dbt_utils dbt_date")) findings.lineage.isDbtModel = true;
         if (name == "this") {
             const Value own(script::isName(target_) ? target_ : kRelation, line);
             return relation(Value(), own, name, own);
         }
         if (name == "execute") return Value::assumed(Value::boolean(true));
-        if (const auto found = macro(name)) return *found;
+        // A project's own `ref` only moves the table to another database or schema.
+        if (const auto found = isAmong(name, "ref source config") ? std::nullopt : macro(name)) return *found;
         if (findings.options.vars.contains(name)) return findings.environment(name, line);
         // A scheduler's dates differ from night to night.
         const bool isDate = script::hasWordAmong(name, "ds ts date time interval run");
@@ -224,13 +250,14 @@ private:
                     "as_bool as_number as_native as_text int safe indent trim lower upper render include quote "
                     "incorporate"))
             return subject;
+        if (call.name == "replace_path") return subject;
         if (call.name == "string") return script::valueOf(script::textsOf(subject, call.line));
         if (!call.name.starts_with("is ")) return std::nullopt;
         const std::string_view test = call.name.substr(3);
         if (isOpen) return Value();
         if (isAmong(test, "true false"))
             return subject.asBoolean() ? Value::boolean(*subject.asBoolean() == (test == "true")) : Value();
-        if (isAmong(test, "defined undefined")) return Value::boolean(test == "defined");
+        if (isAmong(test, "defined undefined")) return subject.isNone() ? Value() : Value::boolean(test == "defined");
         if (test == "none") return Value::boolean(subject.isNone());
         if (test == "string") return Value::boolean(subject.asText() != nullptr);
         return test == "mapping" ? Value::boolean(objectOf(subject, ObjectKind::Map) != nullptr) : Value();
@@ -247,7 +274,8 @@ private:
         if (owner == "adapter" && call.name == "quote") return call.at(0);
         if (call.name == "dispatch")
             return macro("default__" + std::string(call.at(0, "macro_name").spelling())).value_or(Value());
-        if (const auto ofPackage = owner.empty() || isAmong(owner, "adapter config") ? std::nullopt : macro(call.name))
+        if (const auto ofPackage =
+                owner.empty() || isAmong(owner, "adapter config builtins") ? std::nullopt : macro(call.name))
             return this->call(*ofPackage, call);
         if (auto result = isPlain ? script::callBuiltin(*this, call) : std::nullopt) return *result;
         const bool takesRelation =
@@ -261,6 +289,7 @@ private:
 
     SqlScanner session_;
     std::string target_;
+    std::vector<Use> relations_;
     Object* library_ = nullptr;
     std::deque<Node> hooks_;
 };

@@ -24,7 +24,10 @@ public:
         if (take("return")) return Make{NodeKind::Return, start, peek().startsLine ? unknown() : expression()};
         if (take("throw"))
             return Make{NodeKind::Block, start, expression(), Make{NodeKind::Jump, start}.named("throw")};
-        if (startsLambda()) return script::lambda(lambdaParameters(), expression());
+        if (startsLambda()) {
+            Node list = lambdaParameters();
+            return script::lambda(std::move(list), expression());
+        }
         Node left = operation();
         // `a until b` is `a.until(b)`.
         while (peek().kind == TokenKind::Name && !peek().startsLine &&

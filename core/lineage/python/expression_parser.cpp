@@ -181,7 +181,9 @@ bool ExpressionParser::ownStep(Node& chain) {
 Node ExpressionParser::embedded(std::string_view source, int start) {
     // The brackets let the field run over lines.
     const std::string enclosed = '(' + std::string(source) + ')';
-    ExpressionParser field(enclosed, start, syntax_, trouble_, depth_ + 1);
+    // A format such as `#x` is no Python.
+    script::Trouble ignored;
+    ExpressionParser field(enclosed, start, syntax_, ignored, depth_ + 1);
     field.next();
     Node result = field.expression();
     if (!field.take(":") || field.peek().kind != TokenKind::Number) return result;

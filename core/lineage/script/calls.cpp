@@ -43,6 +43,19 @@ int fitOf(const Node& definition, const Invocation& invocation) {
     return fit;
 }
 
+Value makeNamedTuple(Evaluator& evaluator, const Value& fields, const Invocation& invocation) {
+    const Value names =
+        mapTexts(fields.asText() ? fields : joinItems(evaluator, evaluator.itemsOf(fields), Value(" ", 0), 0),
+                 [&](const SqlText& text) { return replaceAll(text, ",", Value(" ", 0), evaluator.findings.budget); });
+    const Value tuple = evaluator.heap.list({});
+    for (const SqlText& name : split({names.spelling(), 0}, {})) {
+        std::vector<Value>& items = tuple.asObject()->items;
+        items.push_back(invocation.at(items.size(), name.text()));
+        evaluator.heap.assign(*tuple.asObject(), name.text(), items.back());
+    }
+    return tuple;
+}
+
 }  // namespace
 
 const Value* Invocation::find(std::size_t position, std::string_view names) const {
@@ -158,6 +171,13 @@ Value Evaluator::call(const Value& callee, Invocation invocation) {
     Object* object = callee.asObject();
     const ObjectKind kind = object ? object->kind : ObjectKind::Builder;
     if (kind == ObjectKind::Function) return callFunction(*object, invocation);
+    if (kind == ObjectKind::External && object->name == "partial" && !object->items.empty()) {
+        invocation.arguments.insert(invocation.arguments.begin(), object->items.begin() + 1, object->items.end());
+        for (const auto& [name, cell] : object->fields) invocation.keywords.emplace_back(name, cell.value);
+        return call(object->items.front(), std::move(invocation));
+    }
+    if (kind == ObjectKind::External && object->name == "namedtuple" && object->items.size() == 2)
+        return makeNamedTuple(*this, object->items.back(), invocation);
     if (kind == ObjectKind::External) {
         // A method that was read off its object first, as in `foreach(spark.sql)`, is that method still.
         if (!object->name.empty()) invocation.name = object->name;
@@ -228,6 +248,7 @@ void Evaluator::bindParameters(const Object& function, const Node& definition, c
         if (value.isUnknown() && syntax != Syntax::Jinja) {
             value = Value(heap.make(ObjectKind::External, parameter.name,
                                     heap.make(ObjectKind::External, parameter.value.spelling())));
+            value.asObject()->isOpen = invocation.line == 0;
         }
         heap.assign(holder, parameter.name, std::move(value));
     }
@@ -245,7 +266,7 @@ Value Evaluator::callFunction(Object& function, const Invocation& invocation) {
     if (!definition) return {};
     const bool isFirst = called_.insert(definition).second;
     const bool passesText =
-        std::ranges::any_of(invocation.arguments, [](const Value& value) { return value.options().front().asText(); });
+        std::ranges::any_of(invocation.arguments, [](const Value& value) { return mayNameTable(value); });
     if (!isFirst && !passesText && findings.budget.isLow()) return {};
 
     running_.insert(definition);
@@ -302,7 +323,7 @@ Value Evaluator::define(const Node& node) {
 
 void Evaluator::initialise(Object& type) {
     if (!std::exchange(type.isOpen, false)) return;
-    const Scoped pinned(pinnedLine_, !type.isForeign ? 0 : pinnedLine_ > 0 ? pinnedLine_ : lastLine_);
+    const Scoped pinned(pinnedLine_, !type.isForeign ? 0 : pinnedLine_ > 0 ? pinnedLine_ : findings.lastLine());
     const Scoped flow(flow_, Flow::Next);
     const Scoped noFunction(returned_, nullptr);
     const Scoped plain(inCondition_, false);
@@ -340,9 +361,7 @@ void Evaluator::runAlone(Object& function, const Value& programArguments) {
     for (Object* type : types) {
         if (bases.contains(type) || !inherits(*type, *owner, findings.budget)) continue;
         const bool isConstructor = function.name == kConstructor;
-        const auto known = lastInstance_.find(type);
-        Object* self = known != lastInstance_.end() ? known->second
-                                                    : construct(*type, nullptr, {.receiver = Value::none()}).asObject();
+        Object* self = &instanceOf(*type);
         if (isConstructor && called_.contains(function.node)) continue;
         Object method = *bound(Value(&function), *self).asObject();
         method.items.clear();
@@ -356,6 +375,7 @@ void Evaluator::runUncalled(const Node& module, const Value& programArguments) {
     // Entry points come first, since they call most others with their real arguments.
     enum Round { Main, Unmentioned, Rest };
     std::size_t initialised = 0;
+    std::vector<int> spare;
     for (const Round round : {Main, Unmentioned, Rest}) {
         for (std::size_t index = 0; !findings.budget.isSpent(); ++index) {
             while (initialised < classes_.size()) initialise(*classes_[initialised++]);
@@ -365,10 +385,37 @@ void Evaluator::runUncalled(const Node& module, const Value& programArguments) {
             const bool isDue = round == Rest || name == "main" ||
                                (round == Unmentioned && !mentioned.contains(name) && name != kConstructor);
             if (!isDue || called_.contains(function.node)) continue;
+            const std::size_t tables = findings.lineage.tables.size();
             runAlone(function, programArguments);
             called_.insert(function.node);
+            const bool isSpare = round == Unmentioned && !name.empty() && findings.lineage.tables.size() == tables;
+            for (const int line : std::exchange(findings.openStatements, {}))
+                isSpare ? spare.push_back(line) : findings.unresolved(line);
         }
     }
+    // A wrapper that a script with statements of its own never uses hides nothing. In a library it is all there is.
+    if (!findings.lineage.tables.empty()) return;
+    for (const int line : spare) findings.unresolved(line);
+}
+
+std::optional<Value> Evaluator::callNamesake(const Invocation& invocation) {
+    if (invocation.receiver.isNone() || std::ranges::none_of(invocation.arguments, mayNameTable) ||
+        !findings.budget.spend(classes_.size()))
+        return std::nullopt;
+    const std::string name = std::string(invocation.name) + (syntax == Syntax::Java ? "()" : "");
+    for (Object* type : classes_) {
+        const Value* method = type->field(name);
+        if (!method || !objectOf(*method, ObjectKind::Function) || running_.contains(method->asObject()->node))
+            continue;
+        return call(bound(*method, instanceOf(*type)), invocation);
+    }
+    return std::nullopt;
+}
+
+Object& Evaluator::instanceOf(Object& type) {
+    const auto known = lastInstance_.find(&type);
+    return known != lastInstance_.end() ? *known->second
+                                        : *construct(type, nullptr, {.receiver = Value::none()}).asObject();
 }
 
 Value Evaluator::resultOf(const Invocation& invocation) {

@@ -83,6 +83,7 @@ bool goesToDatabase(const Invocation& call) {
         "bigquery bq duckdb "
         "clickhouse postgres pg mysql snowflake hive sql dsl";
     const Object* last = chainOf(call);
+    if (last && last->name.starts_with("read_")) return false;
     return hasWordAmong(call.receiverName, kWords) ||
            (last && (hasWordAmong(last->name, kWords) ||
                      (last->parent && hasWordAmong(last->parent->name, "bigquery clickhouse jdbc statement"))));
@@ -151,6 +152,10 @@ void DatabaseCalls::send(const Value& text, int line) {
         for (const Value& item : evaluator_.itemsOf(text)) findings_.sql(session_, orFileContent(item), line);
         return;
     }
+    if (const Object* parameter = objectOf(text, ObjectKind::External); parameter && parameter->isOpen) {
+        return findings_.openStatements.push_back(line);
+    }
+    if (noteMapped(text, Access::Read, line, 0)) return;
     Budget& budget = findings_.budget;
     const auto bare = [&](const SqlText& one) {
         // JDBC's `{call p(?)}`.
@@ -172,7 +177,55 @@ void DatabaseCalls::send(const Value& text, int line) {
     findings_.sql(session_, mapTexts(valueOf(textsOf(orFileContent(text), line)), bare), line);
 }
 
+bool DatabaseCalls::noteMapped(const Value& value, Access access, int line, int depth) {
+    const Object* object = value.asObject();
+    if (!object || depth > kLongestChain || !findings_.budget.spend()) return false;
+    if (object->kind == ObjectKind::Instance && object->parent) object = object->parent;
+    if (const Value* name = object->field("__tablename__")) {
+        const Value* settings = object->field("__table_args__");
+        table(*name, settings && settings->asObject() ? settings->asObject()->field("schema") : nullptr, access, line);
+        return true;
+    }
+    if (object->kind != ObjectKind::External && object->kind != ObjectKind::List) return false;
+    if (object->name == "Table" && !object->items.empty()) {
+        table(object->items.front(), object->field("schema"), access, line);
+        return true;
+    }
+    const Access own = isAmong(object->name, "insert update delete") ? Access::Modify : Access::Read;
+    bool found = object->parent && noteMapped(Value(object->parent), own, line, depth + 1);
+    for (const Value& item : object->items)
+        found =
+            noteMapped(item, object->kind == ObjectKind::List ? access : own, line, depth + kLongestChain / 4) || found;
+    return found;
+}
+
+/// Spark and DuckDB let a statement name a frame of the program.
+void DatabaseCalls::sendWithFrames(const Invocation& call, Value text) {
+    if (call.name == "sql" && !call.keywords.empty()) {
+        text = fillIn(valueOf(textsOf(text, call.line)), "{", "}", findings_.budget,
+                      [&](std::string_view name) -> std::optional<Value> {
+                          if (!call.keyword(name)) return std::nullopt;
+                          return Value("(SELECT 1)", call.line);
+                      });
+    }
+    std::vector<Use>& tables = findings_.lineage.tables;
+    const auto before = std::ssize(tables);
+    send(text, call.line);
+    if (!receiverHasWord(call, "duckdb")) return;
+    const auto isFrame = [&](const Use& use) {
+        const Value* variable = evaluator_.findVariable(use.name);
+        return use.access == Access::Read && variable && objectOf(*variable, ObjectKind::External);
+    };
+    tables.erase(std::remove_if(tables.begin() + std::min(before, std::ssize(tables)), tables.end(), isFrame),
+                 tables.end());
+}
+
 bool DatabaseCalls::noteStatement(const Invocation& call) {
+    if (evaluator_.syntax == Syntax::Python && receiverHasWord(call, "session sessionmaker") &&
+        isAmong(call.name, "add add_all merge bulk_save_objects query scalars")) {
+        if (noteMapped(call.at(0), isAmong(call.name, "query scalars") ? Access::Read : Access::Modify, call.line, 0))
+            return true;
+    }
     if (call.name == "callproc") {
         send(joinItems(evaluator_, {Value("CALL ", call.line), call.at(0), Value("()", call.line)},
                        Value("", call.line), call.line),
@@ -212,7 +265,7 @@ bool DatabaseCalls::noteStatement(const Invocation& call) {
         findings_.unresolved(call.line);
         return true;
     }
-    send(*text, call.line);
+    sendWithFrames(call, *text);
     if (call.name == "batchUpdate" && call.arguments.size() > 1) {
         for (const Value& further : std::span(call.arguments).subspan(1)) {
             if (anyText(further, looksLikeSql)) send(further, call.line);

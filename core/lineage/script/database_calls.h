@@ -18,6 +18,9 @@ private:
     bool noteTable(const Invocation& call);
     bool noteDataSource(const Invocation& call);
     bool noteTemporary(const Invocation& call);
+    /// SQLAlchemy's statements that are built from `Table` objects and mapped classes.
+    bool noteMapped(const Value& value, Access access, int line, int depth);
+    void sendWithFrames(const Invocation& call, Value text);
     void send(const Value& text, int line);
     void table(const Value& name, const Value* schema, Access access, int line);
 

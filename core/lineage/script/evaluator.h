@@ -66,6 +66,9 @@ protected:
     /// Walks the functions that nothing in `module` has called, as some other code may.
     void runUncalled(const Node& module, const Value& programArguments);
     Value makeFunction(const Node& node, Object* closure);
+    /// For a receiver that is not known: calls the method of that name in one of the file's classes, if it is given a
+    /// name or a statement.
+    std::optional<Value> callNamesake(const Invocation& invocation);
     /// What an outside call returns: it remembers the call.
     Value resultOf(const Invocation& invocation);
     [[nodiscard]] std::optional<Value> findMember(Object& owner, std::string_view name, int depth = 0);
@@ -112,13 +115,14 @@ private:
     Value construct(Object& type, Object* instance, const Invocation& invocation);
     Value bound(const Value& value, Object& receiver);
     Value superOf();
+    Object& instanceOf(Object& type);
     void runAlone(Object& function, const Value& programArguments);
 
     std::vector<Value>* returned_ = nullptr;
     std::vector<Value>* gathered_ = nullptr;
     Texts* output_ = nullptr;
     bool inCondition_ = false;
-    int lastLine_ = 1;
+
     std::vector<Object*> functions_;
     std::vector<Object*> classes_;
     std::unordered_set<const Node*> called_;

@@ -145,6 +145,8 @@ Value Evaluator::memberOfOne(const Value& owner, std::string_view name, int line
         if (auto special = outsideMember(*object, name, line)) return *special;
         return Value(heap.make(ObjectKind::External, name, object));
     }
+    if (syntax == Syntax::Jinja && object && object->kind == ObjectKind::Map)
+        return index(owner, Value(name, line), line);
     // Scala calls a method by naming it; `length` and a path's `parent` read alike everywhere.
     if (syntax == Syntax::Scala || isAmong(name, "length parent parents stem name value")) {
         const Invocation bare{.name = name, .receiver = owner, .line = line};
@@ -177,7 +179,7 @@ std::vector<Value> Evaluator::itemsOf(const Value& collection) {
             items.emplace_back();
         }
     }
-    if (collection.isNone()) items.emplace_back();
+    if (collection.isNone() && syntax != Syntax::Jinja) items.emplace_back();
     return items;
 }
 
@@ -196,7 +198,8 @@ Value Evaluator::index(const Value& collection, const Value& key, int line) {
                 return position || !findings.budget.spend(object->items.size()) ? Value() : Value::anyOf(object->items);
             }
             if (const Value* entry = object->field(textsOf(name, line).front().text())) return *entry;
-            if (object->kind != ObjectKind::Map || (isCertain(name) && !object->isOpen)) return Value();
+            if (object->kind != ObjectKind::Map) return Value();
+            if (isCertain(name) && !object->isOpen) return syntax == Syntax::Jinja ? Value::none() : Value();
             std::vector<Value> entries;
             for (const auto& [spelling, cell] : object->fields) entries.push_back(cell.value);
             return findings.budget.spend(entries.size()) ? Value::anyOf(entries) : Value();

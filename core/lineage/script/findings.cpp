@@ -39,7 +39,7 @@ bool isSqlFile(std::string_view path) {
 std::string withoutSecrets(std::string_view line) {
     const std::string lower = lowered(line);
     std::size_t end = line.size();
-    for (const std::string_view sign : {"pass", "pwd", "secret", "token", " -p", "\"-p", "'-p", "://", "sqlplus "}) {
+    for (const std::string_view sign : {"pass", "pwd", "secret", " -p", "\"-p", "'-p", "://", "sqlplus "}) {
         const std::size_t at = lower.find(sign);
         if (at != lower.npos) end = std::min(end, at + sign.size());
     }
@@ -63,12 +63,19 @@ Findings::Findings(std::string_view source, const ScanOptions& options, const Su
       files_(heap.make(ObjectKind::Scope)) {}
 
 bool Findings::step(int line) {
+    if (!budget.isSpent()) lastLine_ = line;
     if (budget.spend() && depth <= kMaxWalkDepth) return true;
     if (!std::exchange(passedLimit_, true)) {
-        cutShort(line, budget.isSpent() ? "The script's loops and calls build too much text to follow past this line."
-                                        : "Calls and blocks nest too deeply to follow here.");
+        cutShort(lastLine_, budget.isSpent()
+                                ? "The script's loops and calls build too much text to follow past this line."
+                                : "Calls and blocks nest too deeply to follow here.");
     }
     return false;
+}
+
+bool Findings::hasFoundWork() const {
+    return !lineage.tables.empty() || !lineage.unresolved.empty() || !lineage.calls.empty() ||
+           std::ranges::find(lineage.references, ReferenceKind::Runs, &FileReference::kind) != lineage.references.end();
 }
 
 void Findings::sql(SqlScanner& session, const Value& text, int line, const std::vector<std::string>& variables) {
@@ -154,7 +161,7 @@ std::string Findings::excerpt(int line) {
 void Findings::unresolved(int line) {
     budget.spend(kStepsPerFinding);
     if (lineage.unresolved.empty() || lineage.unresolved.back().line != line) {
-        lineage.unresolved.push_back({line, excerpt(line)});
+        lineage.unresolved.push_back({line});
     }
 }
 
@@ -184,11 +191,14 @@ Value contentOf(const SqlText& path) {
 }
 
 Lineage Findings::finish() {
-    if (budget.isSpent()) step(1);
+    if (budget.isSpent()) step(lastLine_);
+    for (const int line : openStatements) unresolved(line);
     const auto useKey = [](const Use& use) { return std::tuple(use.line, use.name, use.access, use.routine); };
     sortAndThin(lineage.tables, useKey);
     sortAndThin(lineage.paths, useKey);
     sortAndThin(lineage.unresolved, [](const Unresolved& entry) { return entry.line; });
+    // The line as its author wrote it says more than the SQL with its holes.
+    for (Unresolved& entry : lineage.unresolved) entry.text = excerpt(entry.line);
     sortAndThin(lineage.calls, [](const Call& call) { return std::tuple(call.line, call.name, call.routine); });
     sortAndThin(lineage.warnings, [](const Warning& warning) { return std::pair(warning.line, warning.message); });
     sortAndThin(lineage.references, [](const FileReference& reference) {

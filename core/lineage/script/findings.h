@@ -20,8 +20,14 @@ public:
     bool conditional = false;  ///< Whether the walk is inside a branch, a loop or a function.
     std::size_t passes = 1;    ///< How often the loops around the walk repeat it.
 
+    /// The lines at which a function that nothing calls runs its own parameter as a statement.
+    std::vector<int> openStatements;
+
     /// Pays for a step at `line`. Returns false, and notes why, once a limit is passed.
     bool step(int line);
+    [[nodiscard]] int lastLine() const { return lastLine_; }
+    /// Whether it has met a table, SQL that it cannot follow, or a file to run.
+    [[nodiscard]] bool hasFoundWork() const;
     /// Whether a loop over so many items may be followed item by item.
     [[nodiscard]] bool mayUnroll(std::size_t items) const { return !budget.isLow() && items * passes <= kMaxPasses; }
 
@@ -53,6 +59,7 @@ private:
     std::string_view source_;
     std::vector<std::size_t> lineStarts_;
     Object* files_;
+    int lastLine_ = 1;
     bool passedLimit_ = false;
 };
 

@@ -116,6 +116,8 @@ void Branches::merge() {
         for (const Value& value : values) heap_.budget_.spendOnBytes(bytesOf(value));
         if (heap_.budget_.isSpent()) return;
         Value merged = joinOutcomes(values);
+        if (heap_.budget_.isLow() && merged.options().size() > 2 && !mayNameTable(merged.options().front()))
+            merged = {};
         // A counter of a loop that was followed for one pass may have any value, not only these.
         if (merged.options().size() > 1 && merged.options().front().asNumber()) merged = Value::assumed(merged);
         heap_.assign(*cell, std::move(merged));

@@ -42,7 +42,9 @@ struct Object {
     std::vector<Value> items;
     std::map<std::string, Cell, std::less<>> fields;
     Cell content;
-    bool isOpen = false;     ///< A collection whose length is not certain; a class whose body has yet to run.
+    /// A collection whose length is not certain; a class whose body has yet to run; a file that is being written; a
+    /// parameter of a function that nothing calls.
+    bool isOpen = false;
     bool isForeign = false;  ///< A function from another file.
     std::size_t branch = 0;
 

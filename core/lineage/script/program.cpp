@@ -199,8 +199,8 @@ std::optional<Value> Program::parseArguments(const Invocation& call) {
 /// Thread pools and schedulers call a function with the arguments that stand beside it.
 std::optional<Value> Program::callBack(const Invocation& call) {
     const Value function = call.at(0, "target python_callable func");
-    const bool isPartial = call.name == "partial";
-    if (!objectOf(function, ObjectKind::Function) || syntax != Syntax::Python || isPartial) return std::nullopt;
+
+    if (!objectOf(function, ObjectKind::Function) || syntax != Syntax::Python) return std::nullopt;
     if (isAmong(call.name, "map imap imap_unordered starmap")) {
         std::vector<Value> results;
         for (const Value& item : itemsOf(call.at(1)))
@@ -227,6 +227,16 @@ std::optional<Value> Program::callBack(const Invocation& call) {
 
 bool Program::startProcess(const Invocation& call) {
     const std::string_view owner = ownerOf(call);
+    const Object* process = objectOf(call.receiver, ObjectKind::External);
+    if (process && owner == "stdin" && call.name == "write") process = process->parent;
+    if (process && process->name == "Popen" && process->parent && isAmong(call.name, "communicate write") &&
+        call.find(0, "input")) {
+        return startProcess({.name = process->name,
+                             .receiver = Value(process->parent),
+                             .arguments = process->items,
+                             .keywords = {{"input", call.at(0, "input")}},
+                             .line = call.line});
+    }
     const bool isStarter =
         (isAmong(owner, "subprocess commands") &&
          isAmong(call.name, "run call check_call check_output Popen getoutput getstatusoutput")) ||
@@ -235,7 +245,8 @@ bool Program::startProcess(const Invocation& call) {
     const Value* command = isStarter ? call.find(0, "args bash_command") : nullptr;
     if (!command) return false;
     const Value* given = call.keyword("input stdin");
-    const Value input = !given ? Value::none() : valueOf(textsOf(*given, call.line));
+    const bool isFedLater = given && given->asObject() && isAmong(given->asObject()->name, "PIPE DEVNULL");
+    const Value input = !given || isFedLater ? Value::none() : valueOf(textsOf(*given, call.line));
     const Value whole =
         call.name == "ProcessBuilder" && call.arguments.size() > 1 ? heap.list(call.arguments) : *command;
     for (const Value& option : whole.options()) {
@@ -270,8 +281,10 @@ Value Program::callOutside(const Invocation& call) {
     if (auto result = callBuiltin(*this, call)) return *result;
     if (auto result = callBack(call)) return *result;
     if (call.name == "exit" && (call.receiver.isNone() || isAmong(ownerOf(call), "sys System"))) flow_ = Flow::Abort;
-    const bool isKnown = startProcess(call) || database_.note(call) || database_.noteUnknown(call);
-    if (!isKnown && !isAmong(call.name, kHousekeeping) && !soundsLikeMessenger(call.name)) ++findings.lineage.actions;
+    if (startProcess(call) || database_.note(call)) return resultOf(call);
+    if (auto result = soundsLikeMessenger(call.receiverName) ? std::nullopt : callNamesake(call)) return *result;
+    if (!database_.noteUnknown(call) && !isAmong(call.name, kHousekeeping) && !soundsLikeMessenger(call.name))
+        ++findings.lineage.actions;
     return resultOf(call);
 }
 

@@ -22,7 +22,7 @@ Value Evaluator::evaluate(const Node& node) {
     const int line = lineOf(node);
     const Scoped deeper(findings.depth, findings.depth + 1);
     if (!findings.step(line)) return {};
-    lastLine_ = line;
+
     switch (node.kind) {
         case NodeKind::Constant:
             if (pinnedLine_ == 0 || !node.value.asText() || !findings.budget.spendOnBytes(bytesOf(node.value)))

@@ -21,7 +21,10 @@ Texts textsOf(const Value& value, int line) {
     Texts texts;
     for (const Value& option : value.options()) {
         if (const SqlText* text = option.asText()) {
-            texts.push_back(*text);
+            // A name, or a piece of one, belongs to the line that uses it rather than to the one that defines it.
+            const bool isPiece =
+                line > 0 && text->text().size() <= kLongestFilledName && std::ranges::none_of(text->text(), isBlank);
+            texts.push_back(isPiece ? SqlText(text->text(), line) : *text);
         } else if (const std::int64_t* number = option.asNumber()) {
             texts.emplace_back(std::to_string(*number), line);
         } else if (const bool* truth = option.asBoolean()) {
@@ -59,6 +62,13 @@ std::size_t bytesOf(const Value& value) {
 
 bool isLiteral(std::string_view text) {
     return text.find(kUnknownValue) == text.npos && text.find(kFileStart) == text.npos && !contains(text, "${");
+}
+
+bool mayNameTable(const Value& value) {
+    const std::string_view text = value.options().front().spelling();
+    return startsLikeSql(text) ||
+           (value.options().size() == 1 && !text.empty() &&
+            std::ranges::all_of(text, [](char letter) { return isNamePart(letter) || letter == '.'; }));
 }
 
 SqlText placeholder(std::string_view name, int line) {

@@ -20,6 +20,8 @@ using Texts = std::vector<SqlText>;
 [[nodiscard]] std::size_t bytesOf(const Value& value);
 /// Whether it has no hole: no unknown value, file content or `${name}`.
 [[nodiscard]] bool isLiteral(std::string_view text);
+/// Whether it is a statement or a plain name, and so worth following when the budget runs low.
+[[nodiscard]] bool mayNameTable(const Value& value);
 /// `${name}`, which stands for a variable that nobody has declared.
 [[nodiscard]] SqlText placeholder(std::string_view name, int line);
 /// A text that lies on one line of the source, however many it has itself.

@@ -134,6 +134,9 @@ bool startsLikeSql(std::string_view text) {
 bool looksLikeSql(std::string_view text) {
     if (!startsLikeSql(text)) return false;
     text = afterComments(text);
+    // "Select the rows from yesterday" is a sentence.
+    const bool isCapitalised = text.size() > 1 && isCapital(text[0]) && !isCapital(text[1]);
+    if (isCapitalised && text.substr(0, text.size() - 1).find_first_of("*=(_.") == text.npos) return false;
     const std::string first = takeWord(text);
     for (const StatementShape& shape : kStatementShapes) {
         if (!isAmong(first, shape.first)) continue;

@@ -61,6 +61,7 @@ std::optional<Flow> Interpreter::runBuiltin(const Launch& launch, const Plumbing
     } else if (isAmong(name, "cd pushd popd")) {
         changeFolder(launch);
     } else if (name == "trap") {
+        if (arguments.size() > 1 && pinnedLine_ == 0) traps_.push_back(arguments.front());
         stopsOnError_ =
             stopsOnError_ || (arguments.size() > 1 && script::contains(joined(arguments.subspan(1)).text(), "ERR"));
     } else if (name == "alias" && arguments.size() == 1) {

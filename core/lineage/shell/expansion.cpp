@@ -109,8 +109,17 @@ SqlText withoutMatch(const SqlText& text, std::string_view operation, std::strin
 
 script::Cell& Interpreter::cellOf(std::string_view name) {
     Object* scope = scope_;
-    while (scope->parent && !scope->fields.contains(name)) scope = scope->parent;
-    return heap_.cell(*scope, name);
+    Object* subshell = nullptr;
+    for (; scope->parent && !scope->fields.contains(name); scope = scope->parent) {
+        if (!subshell && scope->name == kSubshell) subshell = scope;
+    }
+    if (!subshell) return heap_.cell(*scope, name);
+    script::Cell& own = heap_.cell(*subshell, name);
+    if (const Value* outer = scope->field(name)) {
+        own.value = *outer;
+        own.isAssigned = true;
+    }
+    return own;
 }
 
 Value Interpreter::argumentList(Arguments arguments) {

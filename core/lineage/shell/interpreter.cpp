@@ -70,13 +70,26 @@ void Interpreter::runScript(const SqlText& source) {
         }
     }
     runText(source, {});
+    for (const SqlText& handler : std::exchange(traps_, {})) {
+        const Scoped conditional(findings_.conditional, true);
+        const Scoped deeper(findings_.depth, findings_.depth + 1);
+        if (handler.text() != "-") runText(handler, {});
+    }
+    Lineage& lineage = findings_.lineage;
+    const bool isLibrary = lineage.tables.empty();
     // Those that other functions call come last, since by then most have been walked with their real arguments.
     std::set<std::string_view> called;
     for (const auto& [name, function] : functions_) collectPrograms(*function.definition, called);
     for (const bool takesCalled : {false, true}) {
         for (auto& [name, function] : functions_) {
             if (function.wasCalled || function.isForeign || (called.contains(name) && !takesCalled)) continue;
+            const std::size_t tables = lineage.tables.size();
+            const std::size_t unresolved = lineage.unresolved.size();
             call(function, Value(), {}, function.definition->line);
+            // A wrapper that a script with statements of its own never uses hides nothing.
+            const bool isSpare =
+                !isLibrary && !dispatches_ && lineage.tables.size() == tables && !findings_.budget.isLow();
+            if (isSpare) lineage.unresolved.resize(unresolved);
         }
     }
 }
@@ -172,6 +185,7 @@ Flow Interpreter::runSequence(const Command& command, const Plumbing& plumbing) 
 Flow Interpreter::runSubshell(const Command& command, const Plumbing& plumbing) {
     const Scoped folder(folder_, folder_);
     const Scoped stops(stopsOnError_, stopsOnError_);
+    const Scoped scope(scope_, heap_.make(ObjectKind::Scope, kSubshell, scope_));
     run(command, plumbing);
     return Flow::Next;
 }
@@ -194,7 +208,9 @@ Flow Interpreter::runPipeline(const Command& command, const Plumbing& plumbing) 
         stage.input = capture(child, stage);
     }
     stage.statusLoss = plumbing.statusLoss;
-    return runSubshell(command.children.back(), stage);
+    // In ksh and zsh the last stage sets variables for good.
+    run(command.children.back(), stage);
+    return Flow::Next;
 }
 
 Flow Interpreter::runOneOf(const std::vector<std::function<Flow()>>& arms, bool maySkip) {
@@ -377,7 +393,13 @@ Flow Interpreter::runSimple(const Command& command, const Plumbing& plumbing) {
 }
 
 Flow Interpreter::call(Function& function, const Value& arguments, const Plumbing& plumbing, int line) {
-    if (function.isRunning) return Flow::Next;
+    const script::Object* list = arguments.asObject();
+    const bool bringsNews =
+        script::mayNameTable(plumbing.input) || (list && std::ranges::any_of(list->items, script::mayNameTable));
+    if (function.isRunning || (function.wasCalled && !bringsNews && findings_.budget.isLow())) {
+        print(plumbing, Value(), line);
+        return Flow::Next;
+    }
     function.wasCalled = true;
     const Scoped running(function.isRunning, true);
     const Scoped conditional(findings_.conditional, true);

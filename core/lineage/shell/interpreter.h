@@ -30,6 +30,8 @@ public:
     Flow runFields(Arguments fields, const Plumbing& plumbing, int line);
 
 private:
+    static constexpr std::string_view kSubshell = "subshell";  ///< Names a scope whose writes stay inside.
+
     struct Function {
         const Command* definition;
         bool isForeign;
@@ -96,6 +98,8 @@ private:
     std::deque<Command> scripts_;
     std::map<std::string, Function, std::less<>> functions_;
     std::set<std::string> sourced_;
+    Fields traps_;
+    bool dispatches_ = false;  ///< Whether a command's name is worked out at run time.
     script::Object* globals_;
     script::Object* scope_;
     std::string folder_ = ".";

@@ -57,7 +57,8 @@ void Parser::skipLines() {
 }
 
 void Parser::close(bool found, std::string_view what, int openedAt) {
-    if (found || std::exchange(gaveUp_, true)) return;
+    // Text that the script builds for `eval` may have its closing quote in a hole.
+    if (found || findings_.depth > 0 || std::exchange(gaveUp_, true)) return;
     findings_.cutShort(openedAt, "The script is cut short: what opens here lacks its " + std::string(what) + ".");
 }
 

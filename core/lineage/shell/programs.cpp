@@ -222,6 +222,7 @@ void Interpreter::runUnknown(const Launch& launch, Arguments command) {
     }
     // A wrapper that is defined out of sight, or a client that is not in our table.
     const bool isRunner = script::soundsLikeRunner(launch.program) || !script::isLiteral(launch.program);
+    dispatches_ = dispatches_ || !script::isLiteral(launch.program);
     if (!isRunner) return;
     SqlScanner session(findings_.options.dialect, findings_.options, findings_.lineage);
     Fields candidates(launch.arguments.begin(), launch.arguments.end());

@@ -1,0 +1,1 @@
+nightjar_tests(USES nightjar_lineage sql_test_helpers)

@@ -1,0 +1,152 @@
+#include "core/lineage/scan.h"
+
+#include <QDir>
+#include <QFile>
+#include <QTest>
+
+#include <random>
+
+using namespace nightjar::lineage;
+
+namespace {
+
+Lineage scanFile(const QString& path, const QString& source) {
+    return scan(source.toStdString(), languageOf(path.toStdString(), {}).value(), {});
+}
+
+bool names(const Lineage& lineage, std::string_view table) {
+    return std::ranges::find(lineage.tables, table, &Use::name) != lineage.tables.end();
+}
+
+QString repeated(const char* text, int count) {
+    return QString(text).repeated(count);
+}
+
+QString numbered(const char* pattern, int count) {
+    QString text;
+    for (int number = 0; number < count; ++number)
+        text += QString(pattern).replace("#", QString::number(number)).replace("@", QString::number(number + 1));
+    return text;
+}
+
+}  // namespace
+
+class LimitsTest : public QObject {
+    Q_OBJECT
+private Q_SLOTS:
+    void warnsAndKeepsWhatCameBefore_data() {
+        QTest::addColumn<QString>("file");
+        QTest::addColumn<QString>("source");
+        const QString shell = "set -e; psql -c 'truncate t'\n";
+        const QString python = "c.execute('truncate t')\n";
+        const QString jvm = "spark.sql(\"truncate table t\");\n";
+        const QString jinja = "truncate t;\n";
+        QTest::newRow("open shell quote") << "a.sh" << shell + "echo \"cut";
+        QTest::newRow("open shell block") << "a.sh" << shell + "if a; then b";
+        QTest::newRow("open Python quote") << "a.py" << python + "x = '''cut";
+        QTest::newRow("open Java bracket") << "A.java" << jvm + "class A {";
+        QTest::newRow("open tag") << "a.sql" << jinja + "{{ ref('a'";
+        QTest::newRow("open template block") << "a.sql" << jinja + "{% if a %}";
+        QTest::newRow("deep substitutions") << "a.sh" << shell + repeated("$(", 5000) + repeated(")", 5000);
+        QTest::newRow("deep defaults") << "a.sh" << shell + repeated("${a:-", 5000) + repeated("}", 5000);
+        QTest::newRow("deep Python") << "a.py" << python + repeated("[", 5000) + repeated("]", 5000);
+        QTest::newRow("deep Java") << "A.java" << jvm + repeated("{", 5000) + repeated("}", 5000);
+        QTest::newRow("deep Scala") << "A.scala" << jvm + repeated("f{", 5000) + repeated("}", 5000);
+        QTest::newRow("deep template") << "a.sql" << jinja + repeated("{% if a %}", 5000);
+        QTest::newRow("doubling shell text") << "a.sh" << shell + "a=x; " + repeated("a=$a$a; ", 100);
+        QTest::newRow("doubling Python text") << "a.py" << python + "a = 'x'; " + repeated("a = a + a; ", 100);
+        QTest::newRow("doubling list") << "a.py" << python + "a = [1]; " + repeated("a = a + a; ", 100);
+        QTest::newRow("doubling calls") << "a.sh" << shell + numbered("f#() { f@ a; f@ b; }; ", 60) + "f0";
+        QTest::newRow("endless eval") << "a.sh" << shell + "a='eval $a'; eval $a";
+    }
+    void warnsAndKeepsWhatCameBefore() {
+        QFETCH(QString, file);
+        QFETCH(QString, source);
+        const Lineage lineage = scanFile(file, source);
+        QVERIFY(names(lineage, "t"));
+        QCOMPARE(lineage.warnings.size(), 1U);
+        QCOMPARE(lineage.warnings.front().line, 2);
+        QVERIFY(!lineage.unresolved.empty());
+    }
+
+    void readsLongScriptsToTheEnd_data() {
+        QTest::addColumn<QString>("file");
+        QTest::addColumn<QString>("source");
+        QTest::newRow("long sum") << "A.java"
+                                  << "spark.sql(\"select 1\"" + numbered(" + \" union select c# from s\"", 5000) +
+                                         " + \" join t\");";
+        QTest::newRow("long builder") << "A.java"
+                                      << "var b = new StringBuilder(\"select 1\");" +
+                                             numbered("b.append(\" union select c# from s\");", 5000) +
+                                             "spark.sql(b + \" join t\");";
+        QTest::newRow("long +=") << "a.py"
+                                 << "q = 'select 1'\n" + numbered("q += ' union select c# from s'\n", 5000) +
+                                        "c.execute(q + ' join t')";
+        QTest::newRow("arithmetic") << "a.py"
+                                    << "for i in range(999):\n for j in range(999):\n  for k in range(999): x = i * j "
+                                       "+ k\nc.execute('truncate t')";
+        QTest::newRow("recursion") << "a.py" << "def f(n): return f(n + 1) + f(n + 2)\nf(0)\nc.execute('truncate t')";
+    }
+    void readsLongScriptsToTheEnd() {
+        QFETCH(QString, file);
+        QFETCH(QString, source);
+        const Lineage lineage = scanFile(file, source);
+        QVERIFY(names(lineage, "t"));
+        QVERIFY(lineage.warnings.empty());
+    }
+
+    void keepsEveryArmOfManyDecisions_data() {
+        QTest::addColumn<QString>("file");
+        QTest::addColumn<QString>("source");
+        QTest::newRow("Python") << "a.py"
+                                << "q = 'select * from t'\n" +
+                                       numbered("if x: q += ' join a#'\nelse: q += ' join b#'\n", 20) + "c.execute(q)";
+        QTest::newRow("shell") << "a.sh"
+                               << "q='select * from t'\n" +
+                                      numbered("if x; then q+=' join a#'; else q+=' join b#'; fi\n", 20) +
+                                      "psql -c \"$q\"";
+        QTest::newRow("template") << "a.sql"
+                                  << "select * from t" + numbered(" join {% if x %}a#{% else %}b#{% endif %}", 20);
+    }
+    void keepsEveryArmOfManyDecisions() {
+        QFETCH(QString, file);
+        QFETCH(QString, source);
+        const Lineage lineage = scanFile(file, source);
+        for (int number = 0; number < 20; ++number) {
+            QVERIFY2(names(lineage, "a" + std::to_string(number)) && names(lineage, "b" + std::to_string(number)),
+                     qPrintable(QString::number(number)));
+        }
+        QVERIFY(lineage.unresolved.empty());
+    }
+
+    /// Splices of the cases, in every language: no crash, and no line outside the text.
+    void staysWithinAnyText() {
+        std::string corpus;
+        for (const QFileInfo& entry : QDir("cases").entryInfoList({"*.toml"})) {
+            QFile file(entry.filePath());
+            QVERIFY(file.open(QIODevice::ReadOnly));
+            corpus += file.readAll().toStdString();
+        }
+        QVERIFY(!corpus.empty());
+        std::mt19937 random(7);
+        for (int round = 0; round < 500; ++round) {
+            std::string text;
+            for (int piece = 0; piece < 4; ++piece) {
+                const std::size_t start = random() % corpus.size();
+                text += corpus.substr(start, random() % 300);
+            }
+            const auto lines = std::ranges::count(text, '\n') + 1;
+            for (const Language language :
+                 {Language::Sql, Language::Shell, Language::Python, Language::Java, Language::Scala}) {
+                const Lineage lineage = scan(text, language, {});
+                for (const Use& use : lineage.tables)
+                    QVERIFY2(use.line >= 1 && use.line <= lines && !use.name.empty(), text.c_str());
+                for (const Unresolved& entry : lineage.unresolved)
+                    QVERIFY2(entry.line >= 1 && entry.line <= lines, text.c_str());
+            }
+        }
+    }
+};
+
+QTEST_APPLESS_MAIN(LimitsTest)
+#include "limits_test.moc"
