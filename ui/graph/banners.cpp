@@ -9,6 +9,15 @@ namespace {
 /// Ranking a failure walks the graph, so of a great many only the first are ranked.
 constexpr std::size_t kMostRankedFailures = 20;
 
+/// "a, b, c, and 4 more".
+QString someNames(const std::vector<std::string>& all) {
+    constexpr std::size_t kNamed = 3;
+    QStringList names;
+    for (const auto& name : std::span(all).first(std::min(kNamed, all.size()))) names.append(toQt(name));
+    if (all.size() > kNamed) names.append(FailureBanner::tr("%1 more").arg(numberText(all.size() - kNamed)));
+    return QLocale().createSeparatedList(names);
+}
+
 std::vector<std::string> blockedBehind(const service::NightStatus& night, const std::string& job) {
     std::vector<std::string> names;
     const auto id = night.revision ? night.revision->graph.find(job) : std::nullopt;
@@ -22,18 +31,17 @@ std::vector<std::string> blockedBehind(const service::NightStatus& night, const 
 
 }  // namespace
 
-Banner::Banner(QWidget* parent)
-    : Card({}, parent),
-      headline_(new Label({}, TextStyle::Heading)),
+Banner::Banner(const QString& icon, Tone tone)
+    : headline_(new Label({}, TextStyle::Heading)),
       detail_(new Label({}, TextStyle::Small, Tone::Muted)),
       row_(rowLayout(12)) {
-    setWash(Tone::Danger);
+    setWash(tone);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     headline_->setObjectName("headline");
     auto* words = columnLayout(2);
     words->addWidget(headline_);
     words->addWidget(detail_);
-    row_->addWidget(new IconLabel(QStringLiteral("x-octagon-fill"), Tone::Danger, 20));
+    row_->addWidget(new IconLabel(icon, tone, 20));
     row_->addLayout(words, 1);
     body()->setContentsMargins(kCardPadding, 10, 13, 10);
     body()->addLayout(row_);
@@ -67,6 +75,31 @@ void ErrorBanner::refresh() {
     announce(countText(count, tr("%1 error keeps this project from running"),
                        tr("%1 errors keep this project from running")),
              toQt(describe(*first)));
+}
+
+HeldBanner::HeldBanner(Workspace& workspace)
+    : Banner(QStringLiteral("pause-circle-fill"), Tone::Warning), workspace_(workspace) {
+    setObjectName("heldBanner");
+    auto* accept = new Button(tr("Accept and run"), ButtonKind::Primary);
+    addButton(accept);
+    connect(accept, &Button::clicked, this, [this] {
+        auto& session = workspace_.session();
+        for (const auto& job : held_)
+            session.submit({.kind = RequestKind::Accept, .date = session.date(), .subject = job});
+    });
+    connect(&workspace.session(), &service::Session::nightChanged, this, &HeldBanner::refresh);
+}
+
+void HeldBanner::refresh() {
+    const auto night = workspace_.session().night();
+    held_.clear();
+    for (const auto& status : night->jobs) {
+        if (status.isHeld) held_.push_back(status.name);
+    }
+    if (held_.empty()) return hide();
+    announce(countText(held_.size(), tr("The schedule holds %1 job that has never run"),
+                       tr("The schedule holds %1 jobs that have never run")),
+             tr("Look at %1 first.").arg(someNames(held_)));
 }
 
 FailureBanner::FailureBanner(Workspace& workspace)
@@ -113,13 +146,8 @@ void FailureBanner::refresh() {
                         .arg(toQt(job_));
     if (!blocked.empty())
         headline += countText(blocked.size(), tr(": %1 job is waiting for it"), tr(": %1 jobs are waiting for it"));
-    QStringList names;
-    for (const auto& name : blocked) {
-        if (names.size() < 3) names.append(toQt(name));
-    }
-    if (blocked.size() > 3) names.append(tr("%1 more").arg(numberText(blocked.size() - 3)));
-    auto detail = blocked.empty() ? tr("No other job needs it.")
-                                  : tr("It holds up %1.").arg(QLocale().createSeparatedList(names));
+
+    auto detail = blocked.empty() ? tr("No other job needs it.") : tr("It holds up %1.").arg(someNames(blocked));
     if (failures > 1)
         detail.prepend(
             countText(failures - 1, tr("%1 other job has failed too. "), tr("%1 other jobs have failed too. ")));

@@ -5,10 +5,10 @@ namespace nightjar::ui {
 
 class Button;
 
-/// A headline and a sentence on a red wash, with buttons at the right.
+/// A headline and a sentence on a wash, with buttons at the right.
 class Banner : public Card {
 public:
-    explicit Banner(QWidget* parent = nullptr);
+    explicit Banner(const QString& icon = QStringLiteral("x-octagon-fill"), Tone tone = Tone::Danger);
     void addButton(Button* button);
     void announce(const QString& headline, const QString& detail);
 
@@ -29,6 +29,20 @@ private:
     void refresh();
 
     Workspace& workspace_;
+};
+
+/// Shown while the schedule holds jobs that have never run.
+class HeldBanner : public Banner {
+    Q_OBJECT
+
+public:
+    explicit HeldBanner(Workspace& workspace);
+
+private:
+    void refresh();
+
+    Workspace& workspace_;
+    std::vector<std::string> held_;
 };
 
 /// Shown while a job of the date has failed. It names the selected one, or else the one that holds up the most.

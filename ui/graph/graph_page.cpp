@@ -29,6 +29,7 @@ GraphPage::GraphPage(Workspace& workspace)
     auto* banners = columnLayout(8);
     banners->setContentsMargins(kPageMargin, 0, kPageMargin, 0);
     banners->addWidget(new ErrorBanner(workspace));
+    banners->addWidget(new HeldBanner(workspace));
     banners->addWidget(new FailureBanner(workspace));
     body()->setContentsMargins({});
     body()->setSpacing(8);

@@ -14,7 +14,7 @@ namespace nightjar::ui {
 namespace {
 
 constexpr int kZoomBarRoom = 54;
-constexpr double kZoomBarStep = 1.25;
+
 /// A graph that would be smaller than this when fitted opens at a scale that can be read instead.
 constexpr double kSmallestOpeningScale = 0.3;
 constexpr double kReadingScale = 0.8;
@@ -51,10 +51,10 @@ void GraphView::addZoomBar() {
     zoomLevel_->setFixedSize(54, 26);
     zoomLevel_->setToolTip(tr("Zoom to 100%"));
     whole->setFixedHeight(26);
-    const auto zoom = [this](double factor) { zoomBy(factor, viewport_.room().center()); };
-    connect(out, &Button::clicked, this, [zoom] { zoom(1 / kZoomBarStep); });
-    connect(in, &Button::clicked, this, [zoom] { zoom(kZoomBarStep); });
-    connect(zoomLevel_, &Button::clicked, this, [this, zoom] { zoom(1 / viewport_.scale()); });
+
+    connect(out, &Button::clicked, this, [this] { zoomBy(1 / kZoomStep); });
+    connect(in, &Button::clicked, this, [this] { zoomBy(kZoomStep); });
+    connect(zoomLevel_, &Button::clicked, this, [this] { zoomBy(1 / viewport_.scale()); });
     connect(whole, &Button::clicked, this, &GraphView::fit);
 
     auto* bar = new Card({}, this);
@@ -195,6 +195,12 @@ QString GraphView::describeJob(JobId id) const {
 void GraphView::zoomBy(double factor, const QPointF& anchor) {
     viewport_.zoomTo(viewport_.scale() * factor, anchor);
     movedByUser();
+}
+
+void GraphView::zoomBy(double factor) {
+    const QRectF card = cardRect(selectedJob_);
+    const QRectF whole(viewport_.toWidget({0, 0}), viewport_.toWidget({scene_.layout.width, scene_.layout.height}));
+    zoomBy(factor, card.intersects(rect()) ? card.center() : (whole & viewport_.room()).center());
 }
 
 void GraphView::movedByUser() {

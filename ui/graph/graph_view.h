@@ -40,6 +40,7 @@ public:
 
     [[nodiscard]] bool isLayingOut() const { return layoutAnswer_.isPending(); }
     [[nodiscard]] const GraphScene& scene() const { return scene_; }
+    [[nodiscard]] const Viewport& viewport() const { return viewport_; }
     /// In the widget's coordinates; empty for a job that is not shown.
     [[nodiscard]] QRect cardRect(const std::string& job) const;
 
@@ -72,6 +73,8 @@ private:
     void adoptLayout(RevisionPtr revision, GraphLayout layout);
     void frame();
     void zoomBy(double factor, const QPointF& anchor);
+    /// About the selected job if that is in sight, or else about the middle of what is.
+    void zoomBy(double factor);
     void movedByUser();
     void viewportChanged();
     void choose(std::optional<JobId> job);

@@ -13,7 +13,6 @@
 namespace nightjar::ui {
 namespace {
 
-constexpr double kZoomKeyStep = 1.25;
 constexpr double kWheelNotch = 120;
 
 }  // namespace
@@ -115,7 +114,7 @@ void GraphView::mouseDoubleClickEvent(QMouseEvent* event) {
 
 void GraphView::wheelEvent(QWheelEvent* event) {
     if (event->modifiers() & Qt::ControlModifier) {
-        zoomBy(std::pow(kZoomKeyStep, event->angleDelta().y() / kWheelNotch), event->position());
+        zoomBy(std::pow(kZoomStep, event->angleDelta().y() / kWheelNotch), event->position());
         return;
     }
     const QPointF distance = event->pixelDelta().isNull() ? event->angleDelta() * 0.7 : event->pixelDelta();
@@ -124,10 +123,6 @@ void GraphView::wheelEvent(QWheelEvent* event) {
 }
 
 void GraphView::keyPressEvent(QKeyEvent* event) {
-    const auto zoom = [this](double factor) {
-        const auto card = cardRect(selectedJob_);
-        zoomBy(factor, card.intersects(rect()) ? QRectF(card).center() : viewport_.room().center());
-    };
     switch (event->key()) {
         case Qt::Key_Left:
             return step(-1, 0);
@@ -143,11 +138,11 @@ void GraphView::keyPressEvent(QKeyEvent* event) {
             return movedByUser();
         case Qt::Key_Plus:
         case Qt::Key_Equal:
-            return zoom(kZoomKeyStep);
+            return zoomBy(kZoomStep);
         case Qt::Key_Minus:
-            return zoom(1 / kZoomKeyStep);
+            return zoomBy(1 / kZoomStep);
         case Qt::Key_0:
-            return zoom(1 / viewport_.scale());
+            return zoomBy(1 / viewport_.scale());
         case Qt::Key_F:
             return fit();
         case Qt::Key_Escape:

@@ -77,10 +77,11 @@ JobCaption NightWords::runningCaption(const Job& job, const service::JobStatus& 
 
 QString NightWords::waitingCaption(const service::JobStatus& status) const {
     const auto now = currentInstant();
+    if (status.isHeld) return tr("Held until accepted");
     if (!status.forecast || night_->run.state != RunState::Running || status.forecast->start <= now)
         return tr("Waiting");
     const auto delay = status.forecast->start - now;
-    if (delay < std::chrono::minutes(2)) return tr("Starts in about %1").arg(roughText(delay));
+    if (delay < std::chrono::minutes(2)) return tr("Starts in %1").arg(roughText(delay));
     return tr("Starts about %1").arg(workspace_.timeText(status.forecast->start));
 }
 

@@ -49,7 +49,7 @@ BacklogCard::BacklogCard(Workspace& workspace)
     view->setAccessibleName(tr("Queue backlog"));
     view->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     verdict_->setObjectName("backlogVerdict");
-    verdict_->setContentsMargins(kCardPadding, 0, kCardPadding, 0);
+    verdict_->setContentsMargins(kCardPadding, 0, kCardPadding, 4);
     makeFlush();
     body()->setContentsMargins(0, 0, 0, 2);
     body()->addWidget(verdict_);

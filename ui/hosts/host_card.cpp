@@ -89,6 +89,7 @@ HostCard::HostCard(Workspace& workspace, std::string host)
     upper->setContentsMargins(kCardPadding, 13, kCardPadding, 9);
     upper->addLayout(heading);
     upper->addWidget(facts_);
+    upper->addSpacing(2);
     for (const auto& [chart, stretch] : {std::pair(cpu_, 10), {memory_, 7}, {disk_, 6}}) {
         upper->addSpacing(8);
         upper->addWidget(chart, stretch);

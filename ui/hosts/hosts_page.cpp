@@ -74,13 +74,16 @@ TimeWindow HostsPage::timeWindow(const service::LoadReport& load) const {
     }
     const Duration length = range == TimeRange::QuarterHour ? std::chrono::minutes(15)
                                                             : std::chrono::hours(range == TimeRange::Hour ? 1 : 24);
-    // Until there are samples enough for the range, those that there are fill the chart.
-    auto first = now;
+    // Until there are samples enough for the range, those that there are fill the chart. It ends where every host that
+    // answers has reported, so that no line stops short of the edge.
+    std::optional<Instant> first;
+    auto end = now;
     for (const auto& host : load.hosts) {
-        if (!host.samples.empty()) first = std::min(first, host.samples.front().at);
+        if (host.samples.empty()) continue;
+        first = std::min(first.value_or(now), host.samples.front().at);
+        if (now - host.samples.back().at <= 2 * kSampleInterval) end = std::min(end, host.samples.back().at);
     }
-    const bool hasSamples = first < now;
-    return {hasSamples ? std::clamp(first, now - length, now - kShortestWindow) : now - length, now};
+    return {first ? std::clamp(*first, end - length, end - kShortestWindow) : end - length, end};
 }
 
 void HostsPage::refresh() {

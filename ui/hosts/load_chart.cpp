@@ -91,7 +91,7 @@ private:
         for (const auto& [area, line] : stretches_) {
             area->setPen(Qt::NoPen);
             area->setBrush(areaFillOf(tone_));
-            line->setPen(QPen(colourOf(tone_), 1.5, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+            line->setPen(QPen(colourOf(tone_), 1.5, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin));
         }
         viewport()->update();
     }

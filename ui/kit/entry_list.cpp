@@ -132,6 +132,7 @@ EntryList::EntryList(EntryText text, QWidget* parent) : QListView(parent), model
     setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     viewport()->setAttribute(Qt::WA_Hover);
+    viewport()->setAutoFillBackground(false);
     connect(this, &QListView::clicked, this, &EntryList::chooseCurrent);
 }
 

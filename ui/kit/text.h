@@ -23,7 +23,7 @@ namespace nightjar::ui {
 }
 
 [[nodiscard]] inline QString durationText(Duration duration) {
-    return toQt(formatDuration(duration));
+    return toQt(formatDuration(duration)).replace(QStringLiteral(".0 "), QStringLiteral(" "));
 }
 
 /// With the locale's separators: "18,420".

@@ -36,6 +36,8 @@ MainWindow::MainWindow(Preferences preferences)
     : preferences_(std::move(preferences)), undoGroup_(new QUndoGroup(this)) {
     if (qApp->styleSheet().isEmpty()) applyTheme(preferences_.theme());
     notice_ = new Notice(this);
+    connect(notice_, &Notice::undoRequested, undoGroup_, &QUndoGroup::undo);
+    connect(undoGroup_, &QUndoGroup::indexChanged, notice_, &Notice::withdrawUndo);
     setWindowIcon(logoIcon());
     setMinimumSize(1024, 600);
     if (!restoreGeometry(preferences_.geometry())) resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
@@ -142,6 +144,7 @@ void MainWindow::present(const std::filesystem::path& folder, const project::Loa
                          std::unique_ptr<service::Demo> demo) {
     releaseProject();
     project_ = std::make_unique<OpenProject>(folder, options, std::move(demo));
+    connect(&project_->workspace, &Workspace::noticeRequested, notice_, &Notice::post);
     installPages(project_->workspace);
     undoGroup_->addStack(&project_->workspace.undoStack());
     undoGroup_->setActiveStack(&project_->workspace.undoStack());

@@ -1,6 +1,5 @@
 #include "ui/shell/project_view.h"
 
-#include "ui/shell/notice.h"
 #include "ui/shell/rail.h"
 #include "ui/shell/status_bar.h"
 #include "ui/shell/top_bar.h"
@@ -34,10 +33,6 @@ ProjectView::ProjectView(Workspace& workspace, QMenu* projectMenu, QMenu* settin
     layout->addWidget(rail_);
     layout->addLayout(column, 1);
 
-    auto* notice = new Notice(this);
-    connect(&workspace, &Workspace::noticeRequested, notice, &Notice::post);
-    connect(notice, &Notice::undoRequested, &workspace.undoStack(), &QUndoStack::undo);
-    connect(&workspace.undoStack(), &QUndoStack::indexChanged, notice, &Notice::withdrawUndo);
     connect(rail_, &Rail::chosen, &workspace, &Workspace::showPage);
     connect(&workspace, &Workspace::pageRequested, this, &ProjectView::showPage);
     setFocusProxy(pages.front());

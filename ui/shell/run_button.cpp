@@ -99,7 +99,7 @@ void RunButton::ask(const service::RunPreview& preview, BusinessDate date) {
     connect(dialog, &QDialog::accepted, this,
             [this, date] { workspace_.session().submit({.kind = RequestKind::Run, .date = date}); });
     run->setFocus();
-    dialog->resize(580, 520);
+    dialog->resize(580, 170 + std::min(7, static_cast<int>(preview.jobs.size())) * list->sizeHintForRow(0));
     dialog->open();
 }
 

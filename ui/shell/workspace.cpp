@@ -47,7 +47,10 @@ void Workspace::followProject() {
     const auto revision = session_.project();
     if (!revision) return;
     clock_ = project::ProjectClock(revision->settings);
-    if (!revision->graph.find(selectedJob_)) selectJob({});
+    const auto wanted = selectedJob_.empty() ? vanishedJob_ : selectedJob_;
+    const bool isThere = revision->graph.find(wanted).has_value();
+    selectJob(isThere ? wanted : std::string());
+    if (!isThere) vanishedJob_ = wanted;
 }
 
 QString Workspace::timeText(Instant instant) const {
@@ -65,6 +68,7 @@ const Job* Workspace::findSelectedJob() const {
 }
 
 void Workspace::selectJob(const std::string& job) {
+    vanishedJob_.clear();
     if (job == selectedJob_) return;
     selectedJob_ = job;
     Q_EMIT selectedJobChanged();

@@ -71,6 +71,7 @@ private:
     service::Session& session_;
     project::ProjectClock clock_;
     std::string selectedJob_;
+    std::string vanishedJob_;  ///< Some editors take a file away for a moment while they save it.
     QUndoStack undoStack_;
     std::vector<Page*> pages_;
     std::vector<InspectorSection*> sections_;

@@ -13,7 +13,7 @@ namespace {
 /// Bounds the lanes of one job, so that a deep graph does not need jobs times depth of them.
 constexpr int kLongestLanes = 16;
 constexpr std::size_t kFewestLooseForGrid = 4;
-constexpr double kLooseHeadingRoom = 64;
+constexpr double kLooseHeadingRoom = 112;
 
 class LayoutBuilder {
 public:

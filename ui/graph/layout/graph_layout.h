@@ -12,10 +12,10 @@ namespace nightjar::ui {
 
 /// Sizes at 100%, in pixels.
 inline constexpr double kCardWidth = 176;
-inline constexpr double kCardHeight = 48;
-inline constexpr double kColumnGap = 60;
+inline constexpr double kCardHeight = 46;
+inline constexpr double kColumnGap = 64;
 inline constexpr double kColumnPitch = kCardWidth + kColumnGap;
-inline constexpr double kRowGap = 18;
+inline constexpr double kRowGap = 13;
 
 using SpotIndex = std::uint32_t;
 inline constexpr SpotIndex kNoSpot = std::numeric_limits<SpotIndex>::max();

@@ -8,10 +8,10 @@ namespace {
 
 constexpr int kRelaxingPasses = 12;
 constexpr int kAligningPasses = 3;
-constexpr double kLaneGap = 8;
-constexpr double kLaneClearance = 14;
+constexpr double kLaneGap = 6;
+constexpr double kLaneClearance = 12;
 /// Room beyond the fullest column, which buys level links at the price of a taller picture.
-constexpr double kSlack = 1.08;
+constexpr double kSlack = 1.04;
 constexpr double kLeastRoom = 8 * (kCardHeight + kRowGap);
 
 enum class Pull { Both, Left, Right };

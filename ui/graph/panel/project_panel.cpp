@@ -145,7 +145,7 @@ void ProjectPanel::showProject() {
     summary_->setText(QStringList{countText(graph.size(), tr("%1 job"), tr("%1 jobs")),
                                   countText(graph.edges().size(), tr("%1 edge"), tr("%1 edges")),
                                   countText(revision->settings.hosts.size(), tr("%1 host"), tr("%1 hosts")),
-                                  tr("%1 SQL").arg(toQt(nameOf(revision->settings.dialect)))}
+                                  tr("dialect: %1").arg(toQt(nameOf(revision->settings.dialect)))}
                           .join(u" · "));
     problems_.setEntries(problemEntries(*revision));
     files_.setEntries(otherFileEntries(*revision));

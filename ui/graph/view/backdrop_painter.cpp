@@ -69,7 +69,7 @@ void paintHeadings(QPainter& painter, const GraphScene& scene, const Viewport& v
     const auto& layout = scene.layout;
     const double looseTop = layout.looseTop ? viewport.toWidget({0, *layout.looseTop}).y() : area.height() + 100.0;
     if (looseTop > kHeadingHeight + 14 && viewport.scale() >= kNameScale && layout.looseTop) {
-        paintLooseHeading(painter, layout, viewport, looseTop - 24 - 12 * viewport.scale());
+        paintLooseHeading(painter, layout, viewport, looseTop - 26 - 12 * viewport.scale());
     }
     painter.fillRect(0, 0, area.width(), kHeadingHeight - 4, theme().ground);
     if (looseTop <= kHeadingHeight + 14) {
@@ -87,8 +87,8 @@ void paintHeadings(QPainter& painter, const GraphScene& scene, const Viewport& v
         for (const auto& folder : column.folders) {
             if (folders.size() < 4) folders.append(toQt(folder));
         }
-        const auto title = folders.isEmpty() ? QCoreApplication::translate("GraphView", "Step %1").arg(index + 1)
-                                             : folders.takeFirst();
+        const auto title = folders.size() != 1 ? QCoreApplication::translate("GraphView", "Step %1").arg(index + 1)
+                                               : folders.takeFirst();
         paintHeading(painter, QRectF(card.left(), 4, card.width(), 24), title, folders.join(u", "), column.jobCount);
     }
 }

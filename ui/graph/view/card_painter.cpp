@@ -45,6 +45,10 @@ QFont scaledFont(TextStyle style, double scale, int leastPixels) {
     return font;
 }
 
+int leastNameSize(double scale) {
+    return scale < 0.4 ? 10 : scale < 0.76 ? 11 : 12;
+}
+
 class CardPainter {
 public:
     CardPainter(QPainter& painter, const GraphScene& scene, double scale)
@@ -54,8 +58,8 @@ public:
           hasCaptions_(scale >= kCaptionScale),
           radius_(std::max(3.0, 7 * scale)),
           iconSide_(std::max(hasCaptions_ ? 12.0 : 10.0, std::round(14 * scale))),
-          folderFont_(scaledFont(TextStyle::Body, scale, scale < 0.4 ? 10 : 11)),
-          nameFont_(scaledFont(TextStyle::Strong, scale, scale < 0.4 ? 10 : 11)),
+          folderFont_(scaledFont(TextStyle::Body, scale, leastNameSize(scale))),
+          nameFont_(scaledFont(TextStyle::Strong, scale, leastNameSize(scale))),
           captionFont_(scaledFont(TextStyle::Caption, scale, 10)),
           badgeFont_(scaledFont(TextStyle::Caption, scale * 10 / 11, 9)) {}
 
@@ -67,14 +71,14 @@ public:
 
         const auto caption = scene_.captionOf(id);
         const bool isTwoLines = hasCaptions_ && !caption.text.isEmpty();
-        const double inset = std::round(std::max(4.0, 10 * scale_ * std::min(1.0, scale_ + 0.1)));
+        const double inset = std::round(std::clamp(0.055 * rect.width(), 4.0, std::max(7.0, 11 * scale_)));
         QRectF line(rect.left() + inset, rect.top(), rect.width() - 1.6 * inset, rect.height());
         if (isTwoLines)
             line = QRectF(line.left(), rect.top() + 0.1 * rect.height(), line.width(), 0.46 * rect.height());
 
         const auto look = lookOf(scene_.stateOf(id));
         paintIcon(painter_, iconSquare(line.left(), line, iconSide_), look.icon, colourOf(look.tone));
-        line.setLeft(line.left() + iconSide_ + 0.75 * inset);
+        line.setLeft(std::round(line.left() + iconSide_ + 0.7 * inset));
         if (isTwoLines) {
             painter_.setFont(captionFont_);
             painter_.setPen(colours.caption);
@@ -95,11 +99,11 @@ public:
         if (text.isEmpty()) return;
         const bool isHub = scene_.layout.isHub[id.index()];
         const auto ink = isHub ? theme().surface : colourOf(Tone::Muted);
-        const double height = std::round(std::max(12.0, 16 * scale_));
+        const double height = std::round(std::max(hasCaptions_ ? 12.0 : 10.0, 16 * scale_));
         const QFontMetricsF metrics(badgeFont_);
         const auto shown = hasCaptions_ ? metrics.elidedText(text, Qt::ElideMiddle, 0.72 * card.width()) : QString();
         const double width = hasCaptions_ ? std::ceil(metrics.horizontalAdvance(shown) + 1.55 * height) : 1.25 * height;
-        const QRectF badge(card.right() - width - 8 * scale_, card.top() - std::round(0.6 * height), width, height);
+        const QRectF badge(card.right() - width - 8 * scale_, card.top() - std::round(0.7 * height), width, height);
 
         painter_.setPen(Qt::NoPen);
         painter_.setBrush(isHub ? washOf(Tone::Text, 0.86) : mixed(theme().track, theme().outline, 0.25));

@@ -87,7 +87,7 @@ public:
         }
     }
 
-    EdgeBatch plain, blocked, selected, explained, cyclic;
+    EdgeBatch steep, plain, blocked, selected, explained, cyclic;
 
 private:
     void markLanesIntoSelection() {
@@ -118,9 +118,11 @@ private:
         const auto [top, bottom] = std::minmax(from.y, to.y);
         if (bottom < sight_.top() || top > sight_.bottom()) return;
         if (!batch) batch = &batchOf(from, toIndex);
-        // One that only passes by, with both ends far out of sight, tells nothing.
-        const double margin = sight_.height() / 4;
-        if (batch == &plain && top < sight_.top() - margin && bottom > sight_.bottom() + margin) return;
+        if (batch == &plain && bottom - top > sight_.height()) {
+            // Its two ends are never in sight together, so it steps back; with neither in sight it tells nothing.
+            if (top < sight_.top() && bottom > sight_.bottom()) return;
+            batch = &steep;
+        }
 
         const auto start = viewport_.cardRect(from);
         const auto end = viewport_.cardRect(to);
@@ -149,6 +151,7 @@ void paintEdges(QPainter& painter, const GraphScene& scene, const Viewport& view
     auto dashed = pen(washOf(Tone::Warning, 0.8), width);
     dashed.setDashPattern({3, 2.2});
 
+    edges.steep.paint(painter, pen(mixed(theme().ground, theme().edge, 0.45), 1), scale, false);
     edges.plain.paint(painter, pen(theme().edge, width), scale, false);
     edges.blocked.paint(painter, dashed, scale, false);
     edges.cyclic.paint(painter, pen(colourOf(Tone::Danger), 1.5 * width), scale, true);

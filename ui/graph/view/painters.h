@@ -11,8 +11,8 @@ namespace nightjar::ui {
 
 inline constexpr int kHeadingHeight = 34;
 /// Below this scale a card holds only its name, and below the next it is a plain block.
-inline constexpr double kCaptionScale = 0.62;
-inline constexpr double kNameScale = 0.28;
+inline constexpr double kCaptionScale = 0.66;
+inline constexpr double kNameScale = 0.3;
 
 struct ColumnRange {
     std::size_t first = 0;

@@ -7,7 +7,7 @@ namespace nightjar::ui {
 namespace {
 
 constexpr double kLargestScale = 2;
-constexpr double kWidestStretch = 1;
+constexpr double kWidestStretch = 1.15;
 
 }  // namespace
 
@@ -89,7 +89,7 @@ void Viewport::showFromStart(double scale) {
 void Viewport::keepInSight() {
     const auto held = [](double origin, double length, double roomStart, double roomLength) {
         const double spare = roomLength / 2;
-        return std::clamp(origin, roomStart + std::min(0.0, spare - length),
+        return std::clamp(origin, roomStart + std::min(spare, length / 2) - length,
                           roomStart + std::max(spare, roomLength - length));
     };
     origin_ = {held(origin_.x(), content_.width() * widthScale(), room_.left(), room_.width()),

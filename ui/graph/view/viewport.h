@@ -5,6 +5,8 @@
 
 namespace nightjar::ui {
 
+inline constexpr double kZoomStep = 1.25;
+
 /// Maps a layout onto a widget. A large graph is far taller than wide, so once all its columns are in sight, they
 /// stop closing in and only the rows go on shrinking.
 class Viewport {
