@@ -14,13 +14,19 @@ Index Parser::control(Range range) {
     if (key(at + 1) == Key::Assign) return at;
     if (const Index next = label(range); next > at) return next;
 
+    // A section of Oracle's compound trigger.
+    if (tokens_.is(at, {"before", "after", "instead"}) && tokens_.is(at + 1, {"each", "statement", "of"})) {
+        return std::min(tokens_.find(rest, Key::Is) + 1, range.end);
+    }
+
     if (declaring_) {
         Index word = at;
         while (word < at + 4 && tokens_.is(word, {"member", "static", "constructor", "overriding", "map", "order"}))
             ++word;
         if (isOneOf(key(word), Key::Procedure, Key::Function)) return routine(range, word);
         const bool surely = origin_ == Origin::QuotedBody || session_.traits.surely(Trait::SqlPlus);
-        if (isOneOf(key(at), Key::Name, Key::QuotedName, Key::Cursor) ||
+        const bool isStatement = !surely && tokens_.is(at, {"export", "assert", "unload", "cache", "msck"});
+        if ((isOneOf(key(at), Key::Name, Key::QuotedName, Key::Cursor) && !isStatement) ||
             (surely && canBeName(key(at)) && !isOneOf(key(at), Key::Begin, Key::End, Key::Declare))) {
             declaration(range);
             return range.end;
@@ -71,18 +77,18 @@ Index Parser::control(Range range) {
             if (topIs(Frame::Kind::Choice)) {
                 session_.variables.switchBranch();
             } else {
-                push(Frame::Kind::Guard, at, true);
+                push(Frame::Kind::Guard, true);
             }
             return at + 1;
         case Key::Case: {
             const Index when = tokens_.find(rest, Key::When);
             expression({at + 1, when});
-            push(Frame::Kind::Choice, at);
+            push(Frame::Kind::Choice);
             return when;
         }
         case Key::Loop:
         case Key::Repeat:
-            push(Frame::Kind::Choice, at);
+            push(Frame::Kind::Choice);
             return at + 1;
         case Key::Until: {
             const Index end = tokens_.find(rest, Key::End);
@@ -140,7 +146,7 @@ Index Parser::beginBlock(Range range) {
     if (topIs(Frame::Kind::Package)) enterPackageCode();
     const bool hadDeclarations = declaring_;
     declaring_ = false;
-    push(Frame::Kind::Block, at);
+    push(Frame::Kind::Block);
     if (hadDeclarations && !frames_.empty()) frames_.back().selectsIntoVariables = true;
     Index next = key(at + 1) == Key::Not ? at + 2 : at + 1;
     if (!tokens_.is(next, {"try", "catch", "atomic"})) return next;
@@ -177,7 +183,7 @@ Index Parser::condition(Range range) {
     const bool hasOwnEnd = end < range.end && isOneOf(key(end), Key::Then, Key::Loop, Key::Do);
     if (isOneOf(key(at), Key::If, Key::While)) {
         tables_.flush(tokens_, session_);
-        push(hasOwnEnd ? Frame::Kind::Choice : Frame::Kind::Guard, at);
+        push(hasOwnEnd ? Frame::Kind::Choice : Frame::Kind::Guard);
     } else if (topIs(Frame::Kind::Choice)) {
         session_.variables.switchBranch();
     }
@@ -189,7 +195,7 @@ Index Parser::forLoop(Range range) {
     const Index end = tokens_.find({at + 1, range.end}, Key::Loop, Key::Do);
     Range values{std::min(tokens_.find({at + 1, end}, Key::In, Key::As) + 1, end), end};
     expression(values);
-    push(Frame::Kind::Choice, at);
+    push(Frame::Kind::Choice);
 
     // A list of constants, as `ARRAY ARRAY['a', 'b']` or `SELECT unnest(ARRAY['a', 'b'])`, gives each of them.
     const bool isList =
@@ -203,12 +209,11 @@ Index Parser::forLoop(Range range) {
 Index Parser::handler(Range range) {
     const Index body = tokens_.find(range, Key::Begin, Key::Set, Key::Insert, Key::Update, Key::Delete, Key::Replace,
                                     Key::Select, Key::Call, Key::If);
-    if (body < range.end) push(Frame::Kind::Guard, body);
+    if (body < range.end) push(Frame::Kind::Guard);
     return body;
 }
 
-void Parser::push(Frame::Kind kind, Index at, bool isElse) {
-    if (frames_.size() == kMaxNesting) pastLimit(at, "blocks");
+void Parser::push(Frame::Kind kind, bool isElse) {
     const bool inherited = frames_.empty() ? origin_ == Origin::QuotedBody : frames_.back().selectsIntoVariables;
     frames_.push_back({kind, session_.routine, inherited});
     if (isElse) {

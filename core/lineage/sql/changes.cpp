@@ -66,11 +66,8 @@ void Parser::update(Range range) {
     }
     if (key(head.begin) == Key::LeftParen && !isTableHint(head.begin)) target.kind = Name::Kind::Missing;
     const bool hasAlias = aliasAt(head) != 0;
-    if (hasAlias && !has(Trait::UpdatableCtes)) mention(target, Access::Modify);
     walk({head.begin, range.end}, level);
-    if (!hasAlias || has(Trait::UpdatableCtes)) {
-        resolveTarget(std::move(target), hasAlias ? tables_.sources().size() : firstSource, level.scope.begin);
-    }
+    resolveTarget(std::move(target), hasAlias ? tables_.sources().size() : firstSource, level.scope.begin);
 }
 
 /// MySQL changes those of the joined tables whose columns it sets; a bare column is taken for the first table's.
@@ -145,18 +142,16 @@ void Parser::resolveTarget(Name target, std::size_t firstSource, Index scope) {
         return;
     }
     const Source* sameTable = nullptr;
+    if (!has(Trait::TargetInFrom)) firstSource = tables_.sources().size();
     for (std::size_t index = firstSource; index < tables_.sources().size(); ++index) {
         const Source& source = tables_.sources()[index];
         if (source.scope.begin != scope) continue;
         const bool isSameTable = !source.derived && source.mention != StatementTables::kNone &&
                                  tables_.mention(source.mention).name == target.text;
-        const bool isAlias = source.alias != 0 && sameWord(tokens_.text(source.alias), target.text);
-        // In PostgreSQL, `UPDATE orders ... FROM stage.orders` names two tables.
-        const bool mayStandInFrom = has(Trait::TargetInFrom) || has(Trait::MySqlClient);
-        if ((isAlias && (source.hasOwnAlias || (mayStandInFrom && (!has(Trait::Guesses) || isTransactSql())))) ||
-            (isSameTable && !source.hasOwnAlias && mayStandInFrom)) {
-            return tables_.makeTarget(source);
-        }
+        // A guess takes `UPDATE orders ... FROM stage.orders` for two tables, as PostgreSQL does.
+        const bool isAlias = source.alias != 0 && sameWord(tokens_.text(source.alias), target.text) &&
+                             (source.hasOwnAlias || !has(Trait::Guesses) || isTransactSql());
+        if (isAlias || (isSameTable && !source.hasOwnAlias)) return tables_.makeTarget(source);
         if (isSameTable && sameTable == nullptr) sameTable = &source;
     }
     if (sameTable != nullptr && isTransactSql()) return tables_.makeTarget(*sameTable);

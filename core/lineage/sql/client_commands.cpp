@@ -35,7 +35,7 @@ void Parser::clientCommand(std::string_view command) {
     std::string_view rest = trimmed(command.substr(name.size() + (isLetter(mark) ? 0 : 1)));
 
     if (mark == '\\') {
-        if (name == "copy") {
+        if (sameWord(name, "copy")) {
             const auto begin = static_cast<std::size_t>(name.data() - tokens_.sql().text().data());
             read(session_, tokens_.sql(), Origin::Dynamic, begin, begin + command.size() - 1);
             copyDataFollows_ = lowered(rest).find("from stdin") != std::string::npos;

@@ -12,12 +12,12 @@ Traits traitsOf(Dialect dialect) {
             return {BackslashEscapes, DollarQuotes, HashNames, NestedComments, Psql, DeclareSections, NestedPaths,
                     SelectIntoTable, RenameKeepsSchema};
         case Dialect::MySql:
-            return {BackslashEscapes, DoubleQuotedStrings, HashComments, ExecutableComments, MySqlClient};
+            return {BackslashEscapes, DoubleQuotedStrings, HashComments, ExecutableComments, MySqlClient, TargetInFrom};
         case Dialect::Sqlite:
             return {BracketNames, DotCommands, ImplicitRecursion, RenameKeepsSchema, TempSchema, StringNames,
                     TableAfterIn};
         case Dialect::DuckDb:
-            return {DollarQuotes, NestedComments, DotCommands, RenameKeepsSchema, TempSchema};
+            return {DollarQuotes, NestedComments, DotCommands, RenameKeepsSchema, TempSchema, FileNames};
         case Dialect::Hive:
             return {BackslashEscapes, DoubleQuotedStrings, HiveClient};
         case Dialect::Spark:

@@ -36,12 +36,13 @@ enum class Trait {
     DeclareSections,    ///< One DECLARE starts many declarations.
     ImplicitRecursion,  ///< A CTE can name itself without RECURSIVE.
     UpdatableCtes,      ///< An UPDATE or DELETE of a CTE changes the table under it.
-    TargetInFrom,       ///< `UPDATE t ... FROM t x` names one table, not a self-join.
+    TargetInFrom,       ///< The target of an UPDATE or DELETE may be an item of its FROM list.
     NestedPaths,        ///< `FROM orders o, o.items`
     SelectIntoTable,
     RenameKeepsSchema,  ///< `ALTER TABLE s.a RENAME TO b` makes `s.b`.
     TempSchema,         ///< `temp.x` is a temporary table.
     StringNames,        ///< `FROM 'x'` is a table, where elsewhere it is a file.
+    FileNames,          ///< `FROM "in.csv"` is a file too.
     TableAfterIn,       ///< `WHERE id IN wanted`
 };
 

@@ -93,7 +93,7 @@ private:
         if (key == Key::LeftParen) return tokens_.startsQuery(at) ? unknown() : expression(tokens_.inside(at));
         if (key == Key::Array && tokens_.key(at + 1) == Key::LeftBracket) range.begin = tokens_.after(++at);
         if (tokens_.key(at) == Key::LeftBracket) return anyOf(tokens_.splitAtCommas(tokens_.inside(at)));
-        if (key == Key::Case) return caseExpression(range);
+        if (key == Key::Case) return caseExpression(tokens_.inside(at));
         if (key < Key::QuotedName && key != Key::Variable) return unknown();
 
         const Index first = at;
@@ -117,14 +117,13 @@ private:
         return texts.empty() ? unknown() : texts;
     }
 
-    Texts caseExpression(Range& range) {
-        const Index end = tokens_.find(range, Key::End);
+    Texts caseExpression(Range range) {
+        const Index end = range.end;
         std::vector<Range> results;
         for (Index at = tokens_.find({range.begin, end}, Key::Then); at < end;
              at = tokens_.find({results.back().end, end}, Key::Then, Key::Else)) {
             results.push_back({at + 1, tokens_.find({at + 1, end}, Key::When, Key::Else)});
         }
-        range.begin = end + 1;
         return anyOf(results);
     }
 

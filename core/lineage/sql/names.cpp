@@ -99,6 +99,16 @@ Name readName(const Tokens& tokens, Range range, const Session& session) {
         tokens.text(at + 2).find('/') != std::string_view::npos && isFileFormat(tokens.text(at))) {
         return {Name::Kind::Path, std::string(tokens.text(at + 2)), {at, at + 3}};
     }
+    if (key == Key::QuotedName && tokens.key(at + 1) != Key::Dot && session.traits.has(Trait::FileNames) &&
+        tokens.text(at).find('.') != std::string_view::npos && isFileFormat(lastPart(tokens.text(at)))) {
+        return {Name::Kind::Path, std::string(tokens.text(at)), {at, at + 1}};
+    }
+    if (tokens.text(at) == "<" && key == Key::Operator) {
+        // A template's `<name, type, example>`.
+        Index end = at + 1;
+        while (end < std::min(range.end, at + 16) && tokens.text(end - 1) != ">") ++end;
+        return {Name::Kind::Unknown, "", {at, end}};
+    }
     if (!canBeName(key) && key != Key::String && !reader.isClientVariable(at)) {
         // A placeholder that nothing has filled.
         if (isOneOf(key, Key::Colon, Key::LeftBracket) ||

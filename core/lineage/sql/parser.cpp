@@ -14,15 +14,15 @@ namespace {
 /// Statements that neither read nor change what a job would hand on.
 bool isHousekeeping(std::string_view verb) {
     return isAmong(
-        verb, {"abort",    "analyse",    "analyze",  "associate", "attach",   "audit",    "backup",      "break",
-               "check",    "checkpoint", "checksum", "clear",     "cluster",  "compute",  "connect",     "continue",
-               "dbcc",     "desc",       "describe", "detach",    "disable",  "discard",  "enable",      "exit",
-               "flush",    "force",      "fsck",     "generate",  "get",      "help",     "install",     "invalidate",
-               "iterate",  "kill",       "leave",    "listen",    "lock",     "move",     "noaudit",     "notify",
-               "optimize", "pragma",     "purge",    "quit",      "raise",    "reassign", "reconfigure", "reindex",
-               "release",  "reload",     "reorg",    "reset",     "resignal", "revert",   "save",        "savepoint",
-               "security", "show",       "shutdown", "signal",    "start",    "system",   "uncache",     "unlisten",
-               "unlock",   "unset",      "vacuum",   "waitfor",   "xa",       "collect",  "setuser",     "pipe"});
+        verb,
+        {"abort",       "analyse",  "analyze", "associate",  "attach",   "audit",   "backup",   "break",  "check",
+         "checkpoint",  "checksum", "clear",   "cluster",    "collect",  "compute", "connect",  "dbcc",   "desc",
+         "describe",    "detach",   "disable", "discard",    "enable",   "flush",   "force",    "fsck",   "generate",
+         "get",         "help",     "install", "invalidate", "iterate",  "kill",    "leave",    "listen", "lock",
+         "move",        "noaudit",  "notify",  "optimize",   "pipe",     "pragma",  "purge",    "quit",   "reassign",
+         "reconfigure", "reindex",  "release", "reload",     "reorg",    "reset",   "resignal", "revert", "save",
+         "savepoint",   "security", "setuser", "show",       "shutdown", "signal",  "start",    "system", "uncache",
+         "unlisten",    "unlock",   "unset",   "vacuum",     "waitfor",  "xa"});
 }
 
 }  // namespace
@@ -110,6 +110,7 @@ void Parser::statement(Range range) {
     if (range.empty() || assignment(range)) return;
     const Index at = range.begin;
     const Range rest{at + 1, range.end};
+    if (isOneOf(key(at), Key::Load, Key::Refresh, Key::Copy) && isBareCall(range)) return call(range);
     switch (key(at)) {
         case Key::Select:
         case Key::With:
@@ -202,17 +203,13 @@ void Parser::namedStatement(Range range) {
     const Range rest{at + 1, range.end};
     if (tokens_.is(at, "comment")) return affect(Effect::Definition);
     if (tokens_.is(at, {"assert", "await", "async"})) return expression(rest);
-    if (tokens_.is(at, {"exit", "continue"})) return walk(rest);
+    if (tokens_.is(at, {"exit", "continue", "raise"})) return walk(rest);
     if (tokens_.is(at, "summarize"))
         return tokens_.startsQuery(at + 1) ? selectStatement(rest) : void(table(rest, Access::Read));
     if (transfer(range) || (isWord(key(at)) && isHousekeeping(tokens_.text(at)))) return;
 
-    const bool inBlock = origin_ == Origin::QuotedBody || !frames_.empty() || session_.routine >= 0;
-    const Index afterName = readName(tokens_, range, session_).range.end;
-    const bool isCall = afterName > at && (afterName == range.end ||
-                                           (key(afterName) == Key::LeftParen && tokens_.after(afterName) >= range.end));
-    if (isCall && key(at) != Key::String && (inBlock || (afterName < range.end && has(Trait::Sqlcmd))))
-        return call(range);
+    if (isBareCall(range)) return call(range);
+    const bool inBlock = isInBlock();
     if (inBlock && tokens_.find(range, Key::Assign) < range.end) return declaration(range);
 
     walk(range);
@@ -223,6 +220,21 @@ void Parser::namedStatement(Range range) {
                                   tokens_.text(at)),
                       tokens_.line(at));
     }
+}
+
+bool Parser::isInBlock() const {
+    return origin_ == Origin::QuotedBody || !frames_.empty() || session_.routine >= 0;
+}
+
+/// A procedure's name with no CALL or EXEC before it: in a block, or first in a T-SQL batch.
+bool Parser::isBareCall(Range range) const {
+    const Name name = readName(tokens_, range, session_);
+    if (name.kind != Name::Kind::Object) return false;
+    const Index end = name.range.end;
+    const bool hasArguments = key(end) == Key::LeftParen && tokens_.after(end) == range.end;
+    if (isInBlock()) return hasArguments || end == range.end;
+    return has(Trait::Sqlcmd) && (hasArguments || lastPart(name.text).starts_with("sp_") ||
+                                  (range.begin == 0 && key(range.begin + 1) == Key::Dot));
 }
 
 void Parser::selectStatement(Range range) {
@@ -274,11 +286,16 @@ void Parser::unresolved(Range range) {
                               tokens_.line(range.begin));
 }
 
-void Parser::pastLimit(Index at, std::string_view what) {
-    session_.warn(
-        fmt::format("{} are nested more than {} deep here; what lies within was not followed", what, kMaxNesting),
-        tokens_.line(at));
+/// Goes one level deeper, unless that passes the limit. The statement itself is the first level.
+bool Parser::descend(Index at) {
+    if (session_.nesting <= kMaxNesting) {
+        ++session_.nesting;
+        return true;
+    }
+    session_.warn(fmt::format("brackets are nested more than {} deep here; what lies within was not read", kMaxNesting),
+                  tokens_.line(at));
     unresolved({at, at + 8});
+    return false;
 }
 
 Name Parser::nameAt(Range range) {

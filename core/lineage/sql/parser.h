@@ -76,10 +76,12 @@ private:
     void flush();
     [[nodiscard]] Index endOf(Range range) const;
     [[nodiscard]] bool isTransactSql() const;
+    [[nodiscard]] bool isInBlock() const;
+    [[nodiscard]] bool isBareCall(Range range) const;
     [[nodiscard]] bool isPlaceholder(Index at) const;
     void affect(Effect effect) { effect_ = std::max(effect_, effect); }
     void unresolved(Range range);
-    void pastLimit(Index at, std::string_view what);
+    bool descend(Index at);
     Index table(Range range, Access access);
     Index tableList(Range range, Access access);
     int mention(Name name, Access access);
@@ -135,7 +137,7 @@ private:
     Index forLoop(Range range);
     Index label(Range range);
     Index handler(Range range);
-    void push(Frame::Kind kind, Index at, bool isElse = false);
+    void push(Frame::Kind kind, bool isElse = false);
     void pop();
     void completeStatement();
     void closeBlocks();
@@ -146,7 +148,7 @@ private:
     Index trigger(Range range, Index object);
     Index package(Range range, Index object);
     Index routineBody(Range range, Routine routine, Index header);
-    Index startRoutine(Range body, Routine routine, bool wholeBatch);
+    Index startRoutine(Index body, Routine routine, bool wholeBatch);
     void quotedBody(Index string, Range header);
     int declareParameters(Range range);
     void enterPackageCode();

@@ -1,13 +1,13 @@
 // Queries: FROM lists, joins, subqueries and CTEs.
 #include "core/lineage/sql/evaluator.h"
 #include "core/lineage/sql/parser.h"
-#include "core/lineage/sql/scan_limits.h"
 
 #include <utility>
 
 namespace nightjar::lineage::sql {
 
 void Parser::walk(Range range, Level level) {
+    if (range.empty() || !descend(range.begin)) return;
     const std::size_t outerCtes = tables_.cteCount();
     bool atStart = level.verb == Key::Nothing;
     for (Index at = range.begin; at < range.end;) {
@@ -60,23 +60,20 @@ void Parser::walk(Range range, Level level) {
         }
     }
     tables_.dropCtesFrom(outerCtes);
+    --session_.nesting;
 }
 
 Index Parser::group(Index bracket, Index end, const Level* joinedTo) {
     Range inside = tokens_.inside(bracket);
     inside.end = std::min(inside.end, end);
-    if (session_.nesting >= kMaxNesting) {
-        pastLimit(bracket, "brackets");
-    } else if (!inside.empty()) {
-        ++session_.nesting;
-        if (joinedTo != nullptr) {
-            const Level level{.scope = joinedTo->scope, .verb = Key::Select, .joins = true, .listsSources = true};
-            if (tokens_.is(inside.begin, "oj")) ++inside.begin;
-            walk({source(inside, level), inside.end}, level);
-        } else {
-            walk(inside);
-        }
+    if (joinedTo == nullptr) {
+        if (!inside.empty()) walk(inside);
+    } else if (descend(bracket)) {
+        const Level level{.scope = joinedTo->scope, .verb = Key::Select, .joins = true, .listsSources = true};
+        if (tokens_.is(inside.begin, "oj")) ++inside.begin;
+        inside.begin = source(inside, level);
         --session_.nesting;
+        walk(inside, level);
     }
     return std::min(inside.end + 1, end);
 }
@@ -204,7 +201,10 @@ bool Parser::isTableHint(Index paren) const {
 Index Parser::aliasAt(Range range) const {
     const Index at = key(range.begin) == Key::As ? range.begin + 1 : range.begin;
     if (at >= range.end || !canBeName(key(at))) return 0;
-    return at > range.begin || key(at) <= Key::Name ? at : 0;
+    // OUTPUT, LIMIT and their like are aliases only where they cannot start a clause.
+    const bool standsAlone = isOneOf(key(at + 1), Key::Using, Key::Set, Key::Comma, Key::On, Key::Where, Key::Join);
+    return at > range.begin || key(at) <= Key::Name || (standsAlone && !isOneOf(key(at), Key::Pivot, Key::Unpivot)) ? at
+                                                                                                                    : 0;
 }
 
 Index Parser::source(Range range, const Level& level) {

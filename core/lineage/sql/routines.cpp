@@ -28,9 +28,10 @@ Index Parser::routine(Range range, Index object) {
 
     if (!isDeclared) {
         if (!frames_.empty() && frames_.front().kind <= Frame::Kind::Package) closeBlocks();
-        // A script's own helper does not make it a definition.
+        // A temporary function is part of the script's own work.
         const bool temporary = tokens_.findWord({range.begin, object}, {"temp", "temporary"}) < object;
         session_.count(temporary ? Effect::None : Effect::Definition);
+        if (temporary) session_.recordCall(name.text, tokens_.line(object));
     }
     const bool isProcedure = isOneOf(key(object), Key::Procedure, Key::Proc);
     Routine found{.name = isDeclared ? name.text : session_.qualified(name.text),
@@ -60,22 +61,22 @@ int Parser::declareParameters(Range range) {
 }
 
 Index Parser::routineBody(Range range, Routine routine, Index header) {
+    constexpr Index kMostTypeTokens = 64;
     bool returns = false;
     for (Index at = header; at < range.end; at = tokens_.after(at)) {
         returns |= tokens_.is(at, "returns");
-        const Range rest{at + 1, range.end};
         switch (key(at)) {
             case Key::As:
             case Key::Is:
                 if (isOneOf(key(at - 1), Key::Execute, Key::Exec) || tokens_.is(at + 1, "result")) break;
                 if (tokens_.isText(at + 1) && (key(at + 1) == Key::String || at + 2 == range.end)) {
-                    startRoutine(rest, std::move(routine), false);
+                    startRoutine(at + 1, std::move(routine), false);
                     quotedBody(at + 1, {header, range.end});
                     completeStatement();
                     return range.end;
                 }
                 if (tokens_.is(at + 1, {"language", "external"})) {
-                    startRoutine(rest, std::move(routine), false);
+                    startRoutine(at + 1, std::move(routine), false);
                     completeStatement();
                     return range.end;
                 }
@@ -86,15 +87,16 @@ Index Parser::routineBody(Range range, Routine routine, Index header) {
                      tokens_.is(at + 2, {"try", "set"}))) {
                     tokenizer_.assumeTransactSql();
                 }
-                startRoutine(rest, std::move(routine), isTransactSql());
+                startRoutine(at + 1, std::move(routine), isTransactSql());
                 declaring_ = !isTransactSql() && has(Trait::DeclareSections) && !tokens_.startsQuery(at + 1);
                 return at + 1;
             case Key::Return:
-                if (!returns && tokens_.find(rest, Key::Is, Key::As) < range.end) {
-                    at = tokens_.find(rest, Key::Is, Key::As) - 1;
+                // Oracle's `RETURN type IS`, or a body that is one RETURN.
+                if (const Range type{at + 1, std::min(range.end, at + kMostTypeTokens)};
+                    !returns && tokens_.find(type, Key::Is, Key::As) < type.end) {
                     break;
                 }
-                return startRoutine({at, range.end}, std::move(routine), isTransactSql());
+                return startRoutine(at, std::move(routine), isTransactSql());
             case Key::Set:
                 // PostgreSQL's settings stand in the header.
                 if (key(at - 1) != Key::Name || tokens_.is(at - 1, {"character", "sql"}) || has(Trait::Psql)) {
@@ -112,32 +114,32 @@ Index Parser::routineBody(Range range, Routine routine, Index header) {
             case Key::If:
             case Key::While:
             case Key::Loop:
-                return startRoutine({at, range.end}, std::move(routine), isTransactSql());
+                return startRoutine(at, std::move(routine), isTransactSql());
             default:
                 break;
         }
     }
-    startRoutine({range.end, range.end}, std::move(routine), false);
+    startRoutine(range.end, std::move(routine), false);
     completeStatement();
     return range.end;
 }
 
-Index Parser::startRoutine(Range body, Routine routine, bool wholeBatch) {
+Index Parser::startRoutine(Index body, Routine routine, bool wholeBatch) {
     const bool isMember = topIs(Frame::Kind::Package);
     const bool isDeclared = declaring_ && (isMember || !isOneOf(key(0), Key::Create, Key::Alter));
     declaring_ = false;
-    push(wholeBatch ? Frame::Kind::BatchRoutine : Frame::Kind::Routine, body.begin);
+    push(wholeBatch ? Frame::Kind::BatchRoutine : Frame::Kind::Routine);
     frames_.back().isDeclared = isDeclared;
     frames_.back().selectsIntoVariables = !wholeBatch;
     // A local routine's statements count for the routine or block around it.
-    if (isDeclared && !isMember) return body.begin;
+    if (isDeclared && !isMember) return body;
 
     const int line = routine.line;
     if (isMember) routine.name = package_->name + '.' + routine.name;
     session_.routine = static_cast<int>(session_.into.routines.size());
     session_.into.routines.push_back(std::move(routine));
     if (isMember && package_->own >= 0) session_.into.calls.push_back({package_->name, line, session_.routine});
-    return body.begin;
+    return body;
 }
 
 void Parser::quotedBody(Index string, Range header) {
@@ -178,6 +180,11 @@ Index Parser::trigger(Range range, Index object) {
             if (tokens_.is(body, {"also", "instead"})) ++body;
             break;
         }
+        if (current == Key::Trigger && tokens_.is(body - 1, "compound")) {
+            startRoutine(body, {session_.qualified(name.text), RoutineKind::Trigger, tokens_.line(range.begin)}, true);
+            frames_.back().selectsIntoVariables = declaring_ = true;
+            return body + 1;
+        }
         if (isOneOf(current, Key::Begin, Key::Declare, Key::Call) ||
             (current == Key::Execute && isOneOf(key(body + 1), Key::Function, Key::Procedure)) ||
             (pastEvents && isOneOf(current, Key::Insert, Key::Update, Key::Delete, Key::Replace, Key::Set, Key::If))) {
@@ -186,8 +193,7 @@ Index Parser::trigger(Range range, Index object) {
     }
     if (body >= range.end) return range.end;
     declaring_ = false;
-    return startRoutine({body, range.end},
-                        {session_.qualified(name.text), RoutineKind::Trigger, tokens_.line(range.begin)},
+    return startRoutine(body, {session_.qualified(name.text), RoutineKind::Trigger, tokens_.line(range.begin)},
                         isTrigger && isTransactSql());
 }
 
@@ -197,7 +203,7 @@ Index Parser::package(Range range, Index object) {
     const Name name = nameAt({tokens_.is(object + 1, "body") ? object + 2 : object + 1, range.end});
     const Index is = tokens_.find({name.range.end, range.end}, Key::Is, Key::As);
     if (is == range.end) return range.end;
-    push(Frame::Kind::Package, object);
+    push(Frame::Kind::Package);
     frames_.back().selectsIntoVariables = true;
     package_ = {name.text.substr(0, kMaxClientValueBytes), tokens_.line(range.begin), session_.into.calls.size(),
                 session_.into.routines.size()};

@@ -4,7 +4,7 @@
 /// Past any of these the scanner lists the place as unresolved and goes on; docs/sql.md states them.
 namespace nightjar::lineage::sql {
 
-inline constexpr int kMaxNesting = 256;    ///< Brackets within brackets, and blocks within blocks.
+inline constexpr int kMaxNesting = 256;    ///< Brackets within brackets. Blocks take no stack, and have no limit.
 inline constexpr int kMaxTextNesting = 8;  ///< SQL within a string within SQL.
 inline constexpr std::size_t kMaxTextBytes = std::size_t{1} << 30;
 inline constexpr std::size_t kMaxAlternatives = 256;  ///< The values that one variable may have.

@@ -14,11 +14,7 @@ public:
     bool endsAt(Index at) {
         const Key key = tokens_.key(at);
         if (key <= Key::Name) return false;
-        if (key == Key::Case) ++cases_;
-        if (cases_ > 0) {
-            if (key == Key::End) --cases_;
-            return false;
-        }
+
         if (isCondition_ && isOneOf(key, Key::Then, Key::Loop, Key::Do)) return true;
         if (isOneOf(verb_, Key::Grant, Key::Revoke, Key::Deny) && awaitsBody_) {
             awaitsBody_ = !isOneOf(key, Key::To, Key::From);
@@ -157,7 +153,6 @@ private:
     bool awaitsBody_ = false;  ///< INSERT has had no rows yet, UPDATE no SET, WITH no statement, GRANT no grantee.
     bool manyTargets_ = false;
     bool isCondition_ = false;
-    int cases_ = 0;
 };
 
 }  // namespace

@@ -50,6 +50,7 @@ const StatementTables::Cte* StatementTables::findCte(const std::string& name, In
 
 void StatementTables::flush(const Tokens& tokens, Session& session) {
     if (sources_.size() > 1 && std::ranges::any_of(sources_, &Source::mayBePath)) forgetNestedPaths(tokens, session);
+    if (!std::ranges::is_sorted(mentions_, {}, &Mention::token)) std::ranges::sort(mentions_, {}, &Mention::token);
     for (Mention& each : mentions_) session.recordTable(std::move(each.name), each.access, tokens.line(each.token));
     mentions_.clear();
     sources_.clear();

@@ -50,7 +50,8 @@ using Index = std::uint32_t;
 struct Token {
     std::uint32_t offset = 0;  ///< Of its text; for a string or a quoted name, of what lies between the quotes.
     std::uint32_t length = 0;
-    Index partner = 0;  ///< For an opening bracket, the closing one; the statement's end if there is none.
+    /// For an opening bracket the closing one, or the statement's end. For CASE its END, or 0.
+    Index partner = 0;
     Key key = Key::Nothing;
     char quote = 0;  ///< The quote that stands for itself when doubled; 0 in a raw string.
     bool startsLine : 1 = false;

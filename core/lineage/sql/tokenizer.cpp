@@ -36,6 +36,7 @@ Tokenizer::Ending Tokenizer::next(std::vector<Token>& tokens, bool inBlock) {
     endsWithLine_ = false;
     lastEnd_ = std::string_view::npos;
     unclosed_.reset();
+    openCases_.clear();
 
     std::optional<Ending> ending;
     while (!ending && at_ < text_.size()) ending = step();
@@ -192,8 +193,20 @@ std::optional<Tokenizer::Ending> Tokenizer::word() {
     const Key before = previous();
     const bool isMember =
         before == Key::Dot || (before == Key::Colon && isGlued()) || (following == '.' && !isDigit(peek(end + 1)));
-    push(isMember ? Key::Name : keyOf(word), word.size()).templated = templated;
+    const Key key = isMember ? Key::Name : keyOf(word);
+    if (key == Key::End || (key == Key::Case && before != Key::End)) pairCase(key);
+    push(key, word.size()).templated = templated;
     return {};
+}
+
+void Tokenizer::pairCase(Key key) {
+    const auto at = static_cast<Index>(tokens_->size());
+    if (key == Key::Case) {
+        openCases_.emplace_back(at, openBracket_);
+    } else if (!openCases_.empty() && openCases_.back().second == openBracket_) {
+        (*tokens_)[openCases_.back().first].partner = at;
+        openCases_.pop_back();
+    }
 }
 
 void Tokenizer::number() {

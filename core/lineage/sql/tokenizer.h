@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace nightjar::lineage::sql {
@@ -48,6 +49,7 @@ private:
     void variable();
     void punctuation();
     void closeBracket(Key key);
+    void pairCase(Key key);
     [[nodiscard]] std::size_t wordEnd(std::size_t from, bool& templated) const;
     [[nodiscard]] std::size_t templateEnd(std::size_t from) const;
     Token& push(Key key, std::size_t begin, std::size_t end, std::size_t resume);
@@ -90,6 +92,7 @@ private:
     std::size_t lastEnd_ = std::string_view::npos;
     Index openBracket_ = kNoBracket;  ///< The innermost; while it is open, its `partner` is the one around it.
     std::string_view delimiter_;      ///< Set by DELIMITER; empty for the semicolon.
+    std::vector<std::pair<Index, Index>> openCases_;  ///< Each with the bracket that it stands in.
     std::string_view command_;
     std::optional<Unclosed> unclosed_;
     bool startsLine_ = true;

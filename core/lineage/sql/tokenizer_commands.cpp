@@ -149,7 +149,8 @@ std::optional<Tokenizer::Ending> Tokenizer::backslashCommand() {
     std::size_t end = at_ + 1;
     for (bool inQuotes = false; end < text_.size() && text_[end] != '\n'; ++end) {
         if (text_[end] == '\'') inQuotes = !inQuotes;
-        if (text_[end] == '\\' && !inQuotes && isBlank(text_[end - 1]) && following != '!' && name != "copy") break;
+        if (text_[end] == '\\' && !inQuotes && isBlank(text_[end - 1]) && following != '!' && !sameWord(name, "copy"))
+            break;
     }
     return takeCommand(end);
 }

@@ -59,6 +59,7 @@ bool Tokens::startsQuery(Index at) const {
 
 Index Tokens::cteBody(Index name) const {
     if (key(name) < Key::QuotedName) return 0;
+    if (key(name + 1) == Key::LeftParen && key(name + 2) == Key::Select) return name + 1;  // Spark needs no AS.
     Index at = key(name + 1) == Key::LeftParen ? after(name + 1) : name + 1;
     if (key(at) == Key::Using && is(at + 1, "key")) at = after(at + 2);
     if (key(at++) != Key::As) return 0;

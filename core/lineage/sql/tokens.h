@@ -32,18 +32,15 @@ public:
     [[nodiscard]] bool is(Index at, std::string_view word) const { return isWord(key(at)) && sameWord(text(at), word); }
     [[nodiscard]] bool is(Index at, Words words) const { return isWord(key(at)) && isAmong(text(at), words); }
     [[nodiscard]] bool opens(Index at) const { return isOneOf(key(at), Key::LeftParen, Key::LeftBracket); }
-    /// The next token on the same level of brackets.
-    [[nodiscard]] Index after(Index at) const { return opens(at) ? list_[at].partner + 1 : at + 1; }
+    /// The next token, past a whole bracket or CASE expression.
+    [[nodiscard]] Index after(Index at) const { return std::max(token(at).partner, at) + 1; }
     [[nodiscard]] Range inside(Index bracket) const { return {bracket + 1, token(bracket).partner}; }
 
     /// The first of `keys` outside brackets and CASE expressions, or the range's end.
     template <class... Keys>
     [[nodiscard]] Index find(Range range, Keys... keys) const {
-        int cases = 0;
         for (Index at = range.begin; at < range.end; at = after(at)) {
-            if (cases == 0 && isOneOf(key(at), keys...)) return at;
-            if (key(at) == Key::Case) ++cases;
-            if (key(at) == Key::End && cases > 0) --cases;
+            if (isOneOf(key(at), keys...)) return at;
         }
         return range.end;
     }
