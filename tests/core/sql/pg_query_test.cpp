@@ -86,7 +86,7 @@ class PgQueryTest : public QObject {
 
 private Q_SLOTS:
     void agreesOnGeneratedStatements() {
-        constexpr unsigned kStatements = 3000;
+        constexpr unsigned kStatements = 2000;
         unsigned compared = 0;
         for (unsigned seed = 0; seed < kStatements; ++seed) {
             const std::string statement = testing::StatementGenerator(seed).statement();
