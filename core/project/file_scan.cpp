@@ -48,6 +48,11 @@ void scanOneFile(FileScan& scan, const std::string& encoding, const std::shared_
     scan.pathReads = namesUsed(lineage.paths, true);
     scan.pathWrites = namesUsed(lineage.paths, false);
     scan.unresolved = lineage.unresolved;
+    std::set<std::string> runs;
+    for (const lineage::FileReference& reference : lineage.references) {
+        if (reference.kind == lineage::ReferenceKind::Runs) runs.insert(shownTarget(reference));
+    }
+    scan.runs.assign(runs.begin(), runs.end());
 }
 
 }  // namespace

@@ -12,6 +12,7 @@ namespace nightjar::project {
 struct FileScan {
     std::string path;
     std::vector<std::string> reads, writes, pathReads, pathWrites;
+    std::vector<std::string> runs;  ///< The other files, as it names them.
     std::vector<lineage::Unresolved> unresolved;
     std::vector<Problem> problems;  ///< An error if it could not be read.
 };

@@ -43,6 +43,7 @@ private:
                 {"writes", scan.writes},
                 {"path_reads", scan.pathReads},
                 {"path_writes", scan.pathWrites},
+                {"runs", scan.runs},
                 {"unresolved", std::move(unresolved)}};
     }
 
@@ -52,7 +53,8 @@ private:
         for (const auto& [title, names] : {std::pair{"reads", &scan.reads},
                                            {"writes", &scan.writes},
                                            {"reads path", &scan.pathReads},
-                                           {"writes path", &scan.pathWrites}}) {
+                                           {"writes path", &scan.pathWrites},
+                                           {"runs", &scan.runs}}) {
             if (!names->empty()) printLine(fmt::format("  {:<12} {}", title, fmt::join(*names, ", ")));
             namesAny = namesAny || !names->empty();
         }

@@ -1,5 +1,6 @@
 #include "core/project/files/source_file.h"
 
+#include "core/lineage/sql/sql_text.h"
 #include "core/project/names.h"
 
 #include <algorithm>
@@ -43,6 +44,12 @@ const lineage::Lineage& SourceFile::lineageWith(const std::vector<std::string>& 
     };
     return bound_[arguments] =
                lineage::scan(text(), *language(), optionsWith(arguments), {settings_->macros.get(), borrowAgain});
+}
+
+std::string shownTarget(const lineage::FileReference& reference) {
+    std::string target = reference.target;
+    std::ranges::replace(target, lineage::kUnknownValue, '*');
+    return target;
 }
 
 bool SourceFile::hasBorrowed(std::string_view path) const {

@@ -48,6 +48,9 @@ private:
     mutable std::map<std::vector<std::string>, lineage::Lineage> bound_;
 };
 
+/// With `*` for what is known only at run time.
+[[nodiscard]] std::string shownTarget(const lineage::FileReference& reference);
+
 using SourceFilePtr = std::shared_ptr<const SourceFile>;
 
 }  // namespace nightjar::project

@@ -89,6 +89,19 @@ std::string spellingOf(const lineage::Routine& routine, std::string_view definit
     return quotedName(routine.name, dialect);
 }
 
+/// Without its closing semicolon or GO, and the comments after them.
+std::string withoutTerminator(std::string_view query) {
+    static const QRegularExpression kEnd(R"((;|\n[ \t]*(?i:go)\b)(\s|;|--[^\n]*+|/\*.*?\*/|\b(?i:go)\b)*+$)",
+                                         QRegularExpression::DotMatchesEverythingOption);
+    const QString text = QString::fromStdString(std::string(query));
+    for (auto end = kEnd.match(text); end.hasMatch(); end = kEnd.match(text, end.capturedStart() + 1)) {
+        const QString before = text.left(end.capturedStart());
+        const bool isInString = before.section('\n', -1).count('\'') % 2 == 1;
+        if (!isInString) return before.toStdString();
+    }
+    return text.trimmed().toStdString();
+}
+
 }  // namespace
 
 std::string sqlCommand(std::string_view extension, const ProjectSettings& settings) {
@@ -161,9 +174,9 @@ std::string callStatement(const lineage::Routine& routine, std::string_view defi
 }
 
 std::string materializeStatements(std::string_view query, std::string_view table, Materialization as, Dialect dialect) {
-    query = query.substr(0, query.find_last_not_of(" \t\r\n;") + 1);
+    const std::string select = withoutTerminator(query);
     const auto statements = [&](std::string_view pattern) {
-        return fmt::format(fmt::runtime(pattern), fmt::arg("query", query),
+        return fmt::format(fmt::runtime(pattern), fmt::arg("query", select),
                            fmt::arg("name", quotedName(table, dialect)),
                            fmt::arg("kind", as == Materialization::View ? "VIEW" : "TABLE"));
     };

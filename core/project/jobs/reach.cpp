@@ -63,10 +63,8 @@ void Reach::add(const SourceFile& source, const std::vector<std::string>& argume
 void Reach::follow(const SourceFile& source, const lineage::FileReference& reference,
                    const std::vector<std::string>& arguments, Way way) {
     const auto giveUp = [&](std::string_view reason) {
-        std::string target = reference.target;
-        std::ranges::replace_if(target, [](unsigned char byte) { return byte < ' '; }, '*');
         unresolved.push_back({{source.path(), way.fixedLine > 0 ? way.fixedLine : reference.line},
-                              fmt::format("{}, {}", target, reason)});
+                              fmt::format("{}, {}", shownTarget(reference), reason)});
     };
     const bool isRun = reference.kind == lineage::ReferenceKind::Runs;
     std::vector<FileIndex> targets;

@@ -344,6 +344,16 @@ private Q_SLOTS:
         QCOMPARE(project.run("show"), "2024-03-01\n1");
     }
 
+    void wrapsAQueryHoweverItEnds() {
+        for (const char* ending : {"", ";", "; -- that's all\n", ";\r\nGO\r\n/* a; b */"}) {
+            const LoadedProject project{{"q.sql", std::string("select * from t where x = ';--'") + ending},
+                                        {"nightjar.toml", "project.dialect = 'tsql'\njobs.q.materialize = 'table'"}};
+            QCOMPARE(
+                *project.revision->file(project.job("q").runFile)->bytes,
+                "DROP TABLE IF EXISTS q;\nSELECT * INTO q FROM (\nselect * from t where x = ';--'\n) AS result;\n");
+        }
+    }
+
     void saysOnceThatSqlHasNoClient() {
         const LoadedProject project{{"a.sql", "delete from a"}, {"b.sql", "delete from b"}};
         QCOMPARE(project.revision->problems.size(), 1);
