@@ -48,6 +48,7 @@ struct DueLogs {
     std::vector<value::LogSource> sources;
     store::SourceMarks marks;
     std::vector<Problem> notices;
+    bool methodChanged = false;
 };
 
 DueLogs dueLogs(const std::filesystem::path& folder, const ProjectSettings& settings, const store::SourceMarks& known) {
@@ -55,9 +56,8 @@ DueLogs dueLogs(const std::filesystem::path& folder, const ProjectSettings& sett
     const std::string method = readingMethod(settings);
     const auto consider = [&](value::LogSource source, const std::string& stamp) {
         const auto earlier = known.find(source.name);
-        const store::SourceMark mark{stamp, earlier == known.end() ? method : earlier->second.method};
-        if (!due.marks.emplace(source.name, mark).second) return;
-        if (mark.method != method && due.notices.empty()) {
+        if (!due.marks.emplace(source.name, store::SourceMark{stamp, method}).second) return;
+        if (earlier != known.end() && earlier->second.method != method && !std::exchange(due.methodChanged, true)) {
             due.notices.push_back({Severity::Warning,
                                    "was counted under another timezone, columns, date_order or encoding; if those were "
                                    "wrong, `nightjar value --forget` counts the logs afresh",
@@ -66,11 +66,10 @@ DueLogs dueLogs(const std::filesystem::path& folder, const ProjectSettings& sett
         if (stamp.empty() || earlier == known.end() || earlier->second.stamp != stamp) due.sources.push_back(source);
     };
 
-    std::vector<Problem> unmatched;
     for (const std::string& pattern : settings.value.logs) {
         const auto files = logFiles(folder, pattern);
         if (files.empty()) {
-            unmatched.push_back(
+            due.notices.push_back(
                 {Severity::Warning, fmt::format("[value] logs: no file matches \"{}\"", pattern), "nightjar.toml"});
         }
         for (const std::filesystem::path& path : files) {
@@ -85,7 +84,6 @@ DueLogs dueLogs(const std::filesystem::path& folder, const ProjectSettings& sett
     if (!settings.value.database.empty() || !settings.value.query.empty()) {
         consider({.name = std::string(value::kLiveSourceName)}, "");
     }
-    due.notices.insert(due.notices.end(), unmatched.begin(), unmatched.end());
     return due;
 }
 
@@ -153,7 +151,7 @@ Result<std::vector<Problem>> takeInLogs(const std::filesystem::path& folder, con
             unreadable.insert(read.error().path);
             continue;
         }
-        if (!due.sources.empty()) {
+        if (!due.sources.empty() || due.methodChanged) {
             const value::Intake::Gain gain = intake.finish();
             const auto stored = store.write(
                 [&](store::Transaction& open) { return store::addUsage(open, state->version, gain, due.marks); });

@@ -89,7 +89,9 @@ value::Usage loadUsage(Transaction& transaction, BusinessDate first) {
     usage.sources = loadUsageSources(transaction);
     BusinessDate day;
     std::string bytes;
-    for (auto rows = transaction.query("SELECT day, counts FROM usage_days WHERE day >= ?", first);
+    for (auto rows = transaction.query("SELECT day, counts FROM usage_days WHERE day >= "
+                                       "(SELECT coalesce(max(day), '') FROM usage_days WHERE day <= ?)",
+                                       first);
          rows.next(day, bytes);) {
         usage.days[day] = unpackedWords<value::Count>(bytes);
     }
@@ -123,6 +125,9 @@ bool addUsage(Transaction& transaction, std::int64_t version, const value::Intak
     if (transaction.single<std::int64_t>("SELECT version FROM usage_info") != version) return false;
     transaction.execute("UPDATE usage_info SET version = version + 1");
     addUsageNames(transaction, gain.usage);
+    for (const auto& [name, mark] : marks) {
+        transaction.execute("UPDATE usage_sources SET method = ? WHERE name = ?", mark.method, name);
+    }
     // A log that is gone may be among these under another name.
     for (const auto& [name, mark] : loadSourceMarks(transaction)) {
         if (!marks.contains(name)) transaction.execute("DELETE FROM usage_unfinished WHERE source = ?", name);

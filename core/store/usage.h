@@ -8,7 +8,8 @@
 
 namespace nightjar::store {
 
-/// The counts from `first` on, with all names and all that is known of the logs.
+/// The counts from `first` on, or from the last day before it that has any, which shows that the logs reach so far.
+/// With all names, and all that is known of the logs.
 [[nodiscard]] value::Usage loadUsage(Transaction& transaction, BusinessDate first);
 
 /// How a log stood, and how it was read.

@@ -107,7 +107,8 @@ std::string trendText(const Ranking& ranking, const JobValue& job) {
 }
 
 std::string figureText(double figure) {
-    return fmt::format("{:.{}f}", figure, figure != 0 && std::abs(figure) < 0.995 ? 2 : 1);
+    const double size = std::abs(figure);
+    return fmt::format("{:.{}f}", figure, size == 0 || size >= 0.995 ? 1 : size >= 0.005 ? 2 : 3);
 }
 
 Duration nightlyWork(const Ranking& ranking, Standing standing) {

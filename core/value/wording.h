@@ -16,7 +16,7 @@ namespace nightjar::value {
 [[nodiscard]] std::string remarkOn(const JobValue& job);
 /// "+25%"; empty if there is nothing to compare with.
 [[nodiscard]] std::string trendText(const Ranking& ranking, const JobValue& job);
-/// With a second decimal where the first would hide it: "170.5", "-0.03".
+/// With more decimals where one would hide it: "170.5", "-0.03".
 [[nodiscard]] std::string figureText(double figure);
 /// What the jobs of that standing take each night.
 [[nodiscard]] Duration nightlyWork(const Ranking& ranking, Standing standing);

@@ -183,6 +183,15 @@ void LogSetupDialog::followColumns() {
 }
 
 void LogSetupDialog::tryLog() {
+    const auto isChosen = [this](value::ColumnRole role) {
+        return columns_[static_cast<std::size_t>(role)]->currentIndex() > 0;
+    };
+    using Role = value::ColumnRole;
+    if (!header_.empty() &&
+        !((isChosen(Role::Result) || isChosen(Role::Sql)) && isChosen(Role::User) && isChosen(Role::Time))) {
+        trial_.drop();
+        return showVerdict(tr("Choose the columns that say what was read, who read it and when."), Tone::Warning);
+    }
     showVerdict(tr("Reading…"), Tone::Faint);
     *std::exchange(stopTrial_, std::make_shared<std::atomic<bool>>()) = true;
     const value::Progress untilStopped = [stop = stopTrial_](double, std::string_view) { return !*stop; };

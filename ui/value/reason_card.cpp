@@ -59,6 +59,7 @@ ReasonCard::ReasonCard(Workspace& workspace)
     useHeading->addWidget(new Label(tr("Queries per day"), TextStyle::SmallStrong), 1);
     useHeading->addWidget(total_);
     useHeading->addWidget(trend_);
+    body()->setSpacing(10);
     body()->addWidget(makeFormula());
     body()->addWidget(sentences_);
     body()->addLayout(useHeading);

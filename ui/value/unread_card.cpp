@@ -2,6 +2,7 @@
 
 #include "core/value/retirement.h"
 #include "core/value/wording.h"
+#include "ui/kit/icons.h"
 #include "ui/kit/tables.h"
 #include "ui/kit/text.h"
 #include "ui/value/export_menu.h"
@@ -10,10 +11,27 @@
 #include <QHeaderView>
 #include <QMessageBox>
 #include <QStandardItemModel>
+#include <QStyledItemDelegate>
 #include <QTableView>
 
 namespace nightjar::ui {
 namespace {
+
+/// Draws the check box as an icon in the theme's colours.
+class TickDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        QStyleOptionViewItem cell = option;
+        initStyleOption(&cell, index);
+        cell.features = QStyleOptionViewItem::HasDisplay | QStyleOptionViewItem::HasDecoration;
+        cell.decorationSize = {14, 14};
+        cell.icon = cell.checkState == Qt::Checked ? icon(QStringLiteral("check-square-fill"), Tone::Accent)
+                                                   : icon(QStringLiteral("square"), Tone::Faint);
+        cell.widget->style()->drawControl(QStyle::CE_ItemViewItem, &cell, painter, cell.widget);
+    }
+};
 
 QString savedWorkText(const std::vector<const value::JobValue*>& jobs) {
     double minutes = 0;
@@ -43,7 +61,9 @@ UnreadCard::UnreadCard(ValueSource& source)
     table_->setModel(model_);
     table_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     table_->setMinimumHeight(94);
-    table_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    table_->setItemDelegateForColumn(0, new TickDelegate(table_));
+    table_->setColumnWidth(1, 116);
+    table_->setColumnWidth(2, 76);
     table_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
 
     auto* exportButton = new Button(tr("Export"), ButtonKind::Normal, QStringLiteral("download"));

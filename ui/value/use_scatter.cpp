@@ -29,6 +29,41 @@ void fitScatterAxis(QValueAxis* axis, double most) {
 
 }  // namespace
 
+/// Writes the points' titles beside them, in the order of the table, as far as there is room.
+class UseScatter::TitledView : public QChartView {
+public:
+    explicit TitledView(const std::vector<Point>& points) : points_(points) {
+        styleChartView(this);
+        setViewportUpdateMode(FullViewportUpdate);
+    }
+
+protected:
+    void drawForeground(QPainter* painter, const QRectF& /*exposed*/) override {
+        constexpr std::size_t kMostTitled = 40;
+        painter->setFont(fontOf(TextStyle::Caption));
+        painter->setPen(colourOf(Tone::Muted));
+        std::vector<QRectF> taken;
+        for (const Point& point : points_) {
+            if (!point.isNotable || taken.size() == kMostTitled) continue;
+            const QPointF centre = chart()->mapToPosition(point.place);
+            QRectF box({}, painter->fontMetrics().size(Qt::TextSingleLine, point.title));
+            // Those on the floor stand in a row, so their titles go above them.
+            box.moveCenter(centre + (point.place.y() > 0 ? QPointF(box.width() / 2 + 12, 0) : QPointF(0, -15)));
+            if (box.right() > width()) box.moveRight(centre.x() - 12);
+            const auto covers = [&](const Point& other) { return box.contains(chart()->mapToPosition(other.place)); };
+            if (std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(box); }) ||
+                std::ranges::any_of(points_, covers)) {
+                continue;
+            }
+            painter->drawText(box, Qt::AlignCenter | Qt::TextSingleLine | Qt::TextDontClip, point.title);
+            taken.push_back(box);
+        }
+    }
+
+private:
+    const std::vector<Point>& points_;
+};
+
 UseScatter::UseScatter()
     : minutes_(new QValueAxis),
       use_(new QValueAxis),
@@ -36,7 +71,7 @@ UseScatter::UseScatter()
       others_(new QScatterSeries),
       unread_(new QScatterSeries),
       selected_(new QScatterSeries) {
-    QChartView* view = makeChartView();
+    auto* view = new TitledView(points_);
     QChart* chart = view->chart();
     chart->addAxis(minutes_, Qt::AlignBottom);
     chart->addAxis(use_, Qt::AlignLeft);
@@ -81,7 +116,7 @@ void UseScatter::setJobs(const std::vector<const value::JobValue*>& jobs, const 
     QPointF most;
     for (const value::JobValue* job : jobs) {
         const QPointF place(job->minutes, std::max(job->weight, 0.0));
-        points_.push_back({place, job->name, toQt(job->title)});
+        points_.push_back({place, job->name, toQt(job->title), job->weight > 0 || job->isUnread()});
         (job->isUnread() || job->standing == value::Standing::Retired ? unread : others) << place;
         if (job->name == selected) chosen << place;
         most = {std::max(most.x(), place.x()), std::max(most.y(), place.y())};

@@ -28,7 +28,10 @@ private:
         QPointF place;
         std::string job;
         QString title;
+        bool isNotable = false;
     };
+    class TitledView;
+
     void showTip(const QPointF& place, bool entered);
     void choose(const QPointF& place);
 

@@ -80,8 +80,16 @@ void ValuePage::makeControls() {
     k_->setPrefix(tr("k = "));
     k_->setRange(0, 1e9);
     k_->setDecimals(2);
-    k_->setFixedWidth(108);
-    k_->setKeyboardTracking(false);
+    k_->setFixedWidth(88);
+    k_->setButtonSymbols(QAbstractSpinBox::NoButtons);
+    k_->setAlignment(Qt::AlignCenter);
+    k_->setFont(fontOf(TextStyle::Medium));
+    k_->setFixedHeight(window_->sizeHint().height());
+    followTheme(k_, [this] {
+        k_->setStyleSheet(QStringLiteral("QDoubleSpinBox { background: %1; border: 1px solid %2; border-radius: 7px; }"
+                                         "QDoubleSpinBox:focus { border-color: %3; }")
+                              .arg(theme().surface.name(), theme().outline.name(), colourOf(Tone::Accent).name()));
+    });
     k_->setAccessibleName(tr("k"));
     k_->setToolTip(tr("How many minutes of nightly work it is worth that a whole audience reads a result on one day."));
     window_->setObjectName(QStringLiteral("valueWindow"));
