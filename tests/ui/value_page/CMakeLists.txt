@@ -1,0 +1,1 @@
+nightjar_tests(WINDOW USES nightjar_ui)
