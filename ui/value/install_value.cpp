@@ -83,7 +83,7 @@ public:
     QString legend() const override {
         if (!source_.hasEvidence() && heaviest_ == 0)
             return tr("Add a query log on the Value page to see what is read.");
-        return tr("The deeper the blue, the more a job and all that it feeds are read. Nobody reads the amber ones.");
+        return tr("Deeper blue: it, or what it feeds, is read more. Amber: unread.");
     }
 
     QColor colour(const Job& job) const override {

@@ -36,6 +36,12 @@ Layout findHeader(std::string_view head, const ProjectSettings& settings) {
     return best;
 }
 
+std::string_view firstLines(std::string_view text, int lines) {
+    std::size_t length = 0;
+    for (; lines > 0 && length < text.size(); --lines) length = std::min(text.find('\n', length), text.size() - 1) + 1;
+    return text.substr(0, length);
+}
+
 Layout jsonLayout(std::string_view head, const ProjectSettings& settings) {
     Layout layout{.form = LogForm::Json, .header = jsonKeys(head)};
     const auto has = [&](std::string_view key) { return std::ranges::count(layout.header, key) > 0; };
@@ -68,12 +74,14 @@ Result<Layout> recogniseLayout(std::string_view head, const ProjectSettings& set
         }
         return layout;
     }
-    // A header comes before any SQL, which may quote what looks like a server's log.
+    // SQL may look like a header, and may quote a server's log. Whichever comes first tells the form.
     const Layout table = findHeader(head, settings);
-    if (table.columns.essentials() == 3) return table;
-    if (const auto separator = postgresCsvSeparator(head)) return Layout{LogForm::PostgresCsv, *separator};
-    if (const auto form = mySqlFormOf(head)) return Layout{.form = *form};
-    if (isPostgresText(head)) return Layout{.form = LogForm::PostgresText};
+    const bool hasHeader = table.columns.essentials() == 3;
+    const std::string_view start = hasHeader ? firstLines(head, table.headerLine) : head;
+    if (const auto separator = postgresCsvSeparator(start)) return Layout{LogForm::PostgresCsv, *separator};
+    if (const auto form = mySqlFormOf(start)) return Layout{.form = *form};
+    if (isPostgresText(start)) return Layout{.form = LogForm::PostgresText};
+    if (hasHeader) return table;
     if (Layout json = jsonLayout(head, settings); json.header.size() >= 3 || json.form == LogForm::PostgresJson)
         return json;
     if (!std::ranges::all_of(table.header, isUtf8)) {

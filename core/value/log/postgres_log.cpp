@@ -110,7 +110,10 @@ std::string_view userInPrefix(std::string_view prefix) {
     std::string_view user = valueAfter(prefix, "user=", ", ");
     if (const auto at = prefix.rfind('@'); user.empty() && at != prefix.npos) {
         const std::string_view before = prefix.substr(0, at);
-        user = before.substr(before.find_last_of(" :") + 1);
+        // A role's name may hold spaces, which is only clear where it comes straight after the process.
+        const std::string_view field = before.substr(before.find_last_of("]:") + 1);
+        const bool alone = field.starts_with(' ') && std::ranges::none_of(field.substr(0, field.rfind(' ')), isDigit);
+        user = before.ends_with(']') ? "" : alone ? trimmed(field) : field.substr(field.rfind(' ') + 1);
     }
     return user == "[unknown]" ? std::string_view() : user;
 }

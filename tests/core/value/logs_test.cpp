@@ -163,6 +163,13 @@ private Q_SLOTS:
                "2026-03-12 10:00:00 UTC [5] LOG:  connection authorized: user=u4 database=dw\n"
                "2026-03-12 10:00:00 UTC [5] LOG:  statement: TABLE old\n",
                "mart/old 3/3/3");
+        postgres("SQL that looks like a header", {"LOG:  statement: SELECT 1, report, user, time, 2 FROM old"},
+                 "mart/old 1/1/1");
+        addLog("roles with spaces",
+               "2026-03-09 10:00:00 UTC [7] team a@dw LOG:  statement: TABLE old\n"
+               "2026-03-09 10:00:00 UTC [8] group a@dw LOG:  statement: TABLE old\n"
+               "2026-03-09 10:00:00 UTC [9] 10.0.0.1 etl@dw LOG:  statement: TABLE old\n",
+               "mart/old 1/2/2");
         addLog(
             "general log",
             "260309  9:00:00\t     4 Connect\tu1@h on ods using TCP/IP\n\t\t     5 Connect\tu2@h on  using Socket\n"
