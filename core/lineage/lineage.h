@@ -49,7 +49,8 @@ struct Routine {
     int requiredArguments = 0;  ///< Input parameters without a default.
 };
 
-/// CALL, EXEC, PERFORM, a bare call in a block, or a function in a SELECT that has no FROM.
+/// CALL, EXEC, PERFORM, a bare call in a block, or a function in a FROM list, in a block's expression or in a SELECT
+/// that has no FROM. It may be one of the database's own.
 struct Call {
     std::string name;
     int line = 0;
@@ -91,12 +92,14 @@ struct Lineage {
     std::vector<ViewDefinition> views;  ///< Plain views only: a materialised one is a table.
     std::vector<Warning> warnings;      ///< A text cut short, a limit passed, a client whose status is dropped.
 
-    int queries = 0;      ///< Top-level statements that only select.
+    int queries = 0;      ///< Top-level statements that only select, and have a FROM.
     int definitions = 0;  ///< Top-level statements that only define, drop or grant; not views, not CREATE TABLE AS.
     /// Top-level statements or commands that do anything else, except run other files, set options or print.
     int actions = 0;
     bool dropsSchema = false;  ///< It drops a schema or a database.
-    bool isDbtModel = false;   ///< A Jinja template with `ref()`, `source()` or `config()`.
+    /// A script whose tables all come from functions that it never calls: a library.
+    bool onlyDefines = false;
+    bool isDbtModel = false;  ///< A Jinja template with `ref()`, `source()` or `config()`.
 };
 
 }  // namespace nightjar::lineage
