@@ -24,7 +24,11 @@ public:
           clock_(clock),
           plot_(geometry.plot()),
           selected_(selected) {
-        for (std::size_t kind = 0; kind < fills_.size(); ++kind) fills_[kind] = fillOf(static_cast<BarKind>(kind));
+        for (std::size_t kind = 0; kind < fills_.size(); ++kind) {
+            // Thin bars need more colour to be seen.
+            const bool isFaint = geometry.laneHeight() < 10 && !theme().isDark;
+            fills_[kind] = fillOf(static_cast<BarKind>(kind)).darker(isFaint ? 118 : 100);
+        }
     }
 
     void paint() {
@@ -241,8 +245,9 @@ private:
                 paintText(was.adjusted(6, 0, 0, 0), tr("was here"), TextStyle::Caption, accent);
         }
         paintOutline(rectInView(place.lane, *model_.formerPlace), QPen(accent, 1, Qt::DashLine));
+        const bool isFar = std::max(was.left() - now.right(), now.left() - was.right()) > 50;
         const bool sooner = now.left() < was.left();
-        const QPointF tail(sooner ? was.left() : was.right(), now.center().y());
+        const QPointF tail(sooner ? was.left() : was.right(), isFar ? now.bottom() + 1.5 : now.center().y());
         const QPointF tip(sooner ? now.right() + 4 : now.left() - 4, tail.y());
         const double barb = sooner ? 5 : -5;
         if ((tail.x() - tip.x()) / barb < 2) return;

@@ -13,6 +13,12 @@ constexpr plan::Budget kRivalPolicyBudget{.time = std::chrono::milliseconds(300)
 constexpr plan::Budget kAdviceBudget{.time = std::chrono::milliseconds(1200)};
 constexpr int kTrialsOfThePage = 200;
 
+/// A larger project gets more time, or it would have none for more than a few orders.
+plan::Budget scaledTo(const plan::Situation& situation, plan::Budget budget) {
+    budget.time = budget.time * std::clamp<std::int64_t>(std::ssize(situation.workload.tasks), 3000, 24'000) / 3000;
+    return budget;
+}
+
 class SwapOverride : public QUndoCommand {
 public:
     SwapOverride(const QString& description, std::function<void(std::optional<int>)> set, std::optional<int> before,
@@ -201,7 +207,7 @@ void PlanDesk::advance() {
     if (!watched_) return;
     if (!policies_) {
         startDetail(policies_, [](const plan::Outlook& outlook, const std::stop_token& stop) {
-            return service::comparePolicies(outlook, kRivalPolicyBudget, stop);
+            return service::comparePolicies(outlook, scaledTo(*outlook.situation, kRivalPolicyBudget), stop);
         });
     } else if (!trials_) {
         startDetail(trials_, [](const plan::Outlook& outlook, const std::stop_token& stop) {
@@ -209,7 +215,7 @@ void PlanDesk::advance() {
         });
     } else if (!advice_) {
         startDetail(advice_, [](const plan::Outlook& outlook, const std::stop_token& stop) {
-            return plan::adviceFor(outlook, kAdviceBudget, stop);
+            return plan::adviceFor(outlook, scaledTo(*outlook.situation, kAdviceBudget), stop);
         });
     }
 }
@@ -227,7 +233,8 @@ void PlanDesk::startPlanning() {
     const auto work = [request, policy = policy(), preferred = preferred_,
                        stop = stop_.get_token()](store::Store& store) {
         return service::loadPlanBasis(store, request).map([&](service::PlanBasis basis) {
-            plan::Outlook outlook = service::planOutlook(basis, policy, kPlanBudget, stop, preferred.get());
+            plan::Outlook outlook =
+                service::planOutlook(basis, policy, scaledTo(*basis.situation, kPlanBudget), stop, preferred.get());
             return std::make_shared<const Planned>(Planned{std::move(basis), std::move(outlook), request.fromNow});
         });
     };
@@ -249,7 +256,8 @@ void PlanDesk::startPlanning() {
 
 void PlanDesk::startScenario() {
     const auto work = [planned = planned_, whatIfs = whatIfs_, stop = stop_.get_token()](store::Store&) {
-        return service::tryWhatIfs(planned->basis, planned->outlook, whatIfs, plan::kPreviewBudget, stop)
+        return service::tryWhatIfs(planned->basis, planned->outlook, whatIfs,
+                                   scaledTo(*planned->basis.situation, plan::kPreviewBudget), stop)
             .map([](service::Scenario found) { return std::make_shared<const service::Scenario>(std::move(found)); });
     };
     using Answer = Result<std::shared_ptr<const service::Scenario>>;

@@ -38,7 +38,8 @@ public:
     SearchResult run(const Order& quick, const Order& previous) {
         const Merit before = previous.empty() ? Merit{} : walks_.back().consider(previous);
         walks_.front().consider(quick);
-        if (progressOf(walks_.front()) < 1) {
+        // However late it is, the first recipe is tried: the quick order knows nothing of value or deadlines.
+        if (!stop_.stop_requested() && (budget_.steps || budget_.time > Duration{})) {
             annealDueTimes();
             annealOrder();
         }
