@@ -231,7 +231,9 @@ std::string PlanWords::price(const Scenario& scenario) const {
                                     formatDuration(std::chrono::abs(shifts.front().amount()))));
     }
     const Duration amount = scenario.outlook.plan.score.makespan - outlook_.plan.score.makespan;
-    if (change && amount != Duration{}) parts.push_back("the night ends " + soonerOrLater(amount));
+    if (change && amount != Duration{}) {
+        parts.push_back((parts.empty() ? "The night ends " : "the night ends ") + soonerOrLater(amount));
+    }
     if (parts.empty()) return change ? "No other report moves" : "No report moves";
     return fmt::format("{}", fmt::join(parts, "; "));
 }

@@ -245,9 +245,8 @@ private:
                 paintText(was.adjusted(6, 0, 0, 0), tr("was here"), TextStyle::Caption, accent);
         }
         paintOutline(rectInView(place.lane, *model_.formerPlace), QPen(accent, 1, Qt::DashLine));
-        const bool isFar = std::max(was.left() - now.right(), now.left() - was.right()) > 50;
         const bool sooner = now.left() < was.left();
-        const QPointF tail(sooner ? was.left() : was.right(), isFar ? now.bottom() + 1.5 : now.center().y());
+        const QPointF tail(sooner ? was.left() : was.right(), now.bottom() + 1.5);
         const QPointF tip(sooner ? now.right() + 4 : now.left() - 4, tail.y());
         const double barb = sooner ? 5 : -5;
         if ((tail.x() - tip.x()) / barb < 2) return;
