@@ -36,7 +36,13 @@ namespace nightjar::lineage::sql {
     return true;
 }
 
-using Words = std::initializer_list<std::string_view>;
+/// A literal whose length is known without a call of strlen, also where nothing is inlined.
+struct Word : std::string_view {
+    template <std::size_t Size>
+    constexpr Word(const char (&literal)[Size]) : std::string_view(literal, Size - 1) {}
+};
+
+using Words = std::initializer_list<Word>;
 
 [[nodiscard]] constexpr bool isAmong(std::string_view word, Words words) {
     return std::ranges::any_of(words, [word](std::string_view other) { return sameWord(word, other); });

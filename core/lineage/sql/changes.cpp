@@ -150,7 +150,8 @@ void Parser::resolveTarget(Name target, std::size_t firstSource, Index scope) {
                                  tables_.mention(source.mention).name == target.text;
         // A guess takes `UPDATE orders ... FROM stage.orders` for two tables, as PostgreSQL does.
         const bool isAlias = source.alias != 0 && sameWord(tokens_.text(source.alias), target.text) &&
-                             (source.hasOwnAlias || !has(Trait::Guesses) || isTransactSql());
+                             (source.hasOwnAlias || !has(Trait::Guesses) || isTransactSql() ||
+                              key(target.range.begin - 1) == Key::Delete);
         if (isAlias || (isSameTable && !source.hasOwnAlias)) return tables_.makeTarget(source);
         if (isSameTable && sameTable == nullptr) sameTable = &source;
     }

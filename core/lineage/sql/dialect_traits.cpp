@@ -42,7 +42,8 @@ Traits traitsOf(Dialect dialect) {
     return {Guesses, BackslashEscapes, DoubleQuotedStrings, TripleQuotes, DollarQuotes, BracketNames, DashedNames,
             HashNames, Stages, NestedComments, HashComments, SlashComments, ExecutableComments, Psql, DotCommands,
             MySqlClient, SqlPlus, Sqlcmd, HiveClient, OptionalSemicolons, BatchRoutines, DeclareSections,
-            ImplicitRecursion, UpdatableCtes, TargetInFrom, NestedPaths, SelectIntoTable, RenameKeepsSchema};
+            ImplicitRecursion, UpdatableCtes, TargetInFrom, NestedPaths, SelectIntoTable, RenameKeepsSchema,
+            StringNames};
     // clang-format on
 }
 

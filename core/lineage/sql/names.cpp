@@ -90,7 +90,9 @@ Name readName(const Tokens& tokens, Range range, const Session& session) {
 
     NameReader reader(tokens, range, session);
     const Key key = tokens.key(at);
-    const bool isFile = key == Key::String && !session.traits.has(Trait::StringNames);
+    const bool isFile =
+        key == Key::String && !session.traits.surely(Trait::StringNames) &&
+        (!session.traits.has(Trait::StringNames) || tokens.text(at).find_first_of("./") != std::string_view::npos);
     if (key == Key::Variable || isFile) {
         const bool isPath = isFile || tokens.text(at).find('/') != std::string_view::npos;
         return {isPath ? Name::Kind::Path : Name::Kind::Variable, std::string(tokens.text(at)), {at, at + 1}};

@@ -14,15 +14,15 @@ namespace {
 /// Statements that neither read nor change what a job would hand on.
 bool isHousekeeping(std::string_view verb) {
     return isAmong(
-        verb,
-        {"abort",       "analyse",  "analyze", "associate",  "attach",   "audit",   "backup",   "break",  "check",
-         "checkpoint",  "checksum", "clear",   "cluster",    "collect",  "compute", "connect",  "dbcc",   "desc",
-         "describe",    "detach",   "disable", "discard",    "enable",   "flush",   "force",    "fsck",   "generate",
-         "get",         "help",     "install", "invalidate", "iterate",  "kill",    "leave",    "listen", "lock",
-         "move",        "noaudit",  "notify",  "optimize",   "pipe",     "pragma",  "purge",    "quit",   "reassign",
-         "reconfigure", "reindex",  "release", "reload",     "reorg",    "reset",   "resignal", "revert", "save",
-         "savepoint",   "security", "setuser", "show",       "shutdown", "signal",  "start",    "system", "uncache",
-         "unlisten",    "unlock",   "unset",   "vacuum",     "waitfor",  "xa"});
+        verb, {"abort",      "analyse",    "analyze",  "associate", "attach",   "audit",    "backup",   "break",
+               "check",      "checkpoint", "checksum", "clear",     "cluster",  "collect",  "compute",  "connect",
+               "convert",    "dbcc",       "desc",     "describe",  "detach",   "disable",  "discard",  "enable",
+               "flush",      "force",      "fsck",     "generate",  "get",      "handler",  "help",     "install",
+               "invalidate", "iterate",    "kill",     "leave",     "listen",   "lock",     "move",     "noaudit",
+               "notify",     "optimize",   "pipe",     "pragma",    "purge",    "quit",     "reassign", "reconfigure",
+               "reindex",    "release",    "reload",   "reorg",     "reset",    "resignal", "revert",   "save",
+               "savepoint",  "security",   "setuser",  "show",      "shutdown", "signal",   "start",    "system",
+               "uncache",    "unlisten",   "unlock",   "unset",     "vacuum",   "waitfor",  "xa"});
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ void Parser::walk(Range range, Level level) {
             at = group(at, range.end);
         } else if (current == Key::Comma && level.listsSources) {
             at = source({at + 1, range.end}, level);
-        } else if (current <= Key::Name && !level.listsSources) {
+        } else if (current <= Key::Name || (!first && isOneOf(current, Key::And, Key::As, Key::Then, Key::When))) {
             ++at;
         } else if (current == Key::With) {
             const Index next = cteList({at + 1, range.end}, first);
@@ -175,6 +175,8 @@ bool Parser::endsSourceList(Index at) const {
         case Key::Values:
         case Key::Pipe:
             return key(at - 1) != Key::For || key(at) == Key::Update;
+        case Key::Using:  // ClickHouse needs no parentheses around the columns.
+            return next != Key::LeftParen;
         case Key::View:
             return key(at - 1) == Key::Lateral;
         case Key::For:
@@ -220,8 +222,9 @@ Index Parser::source(Range range, const Level& level) {
                                                   : key(at) == Key::LeftBracket && tokens_.is(at + 1, "oj");
     if (isJoin || key(at) == Key::LeftParen) {
         const int first = tables_.mentionCount();
-        const bool changesRows = isOneOf(key(at + 1), Key::Insert, Key::Update, Key::Delete, Key::Merge);
-        found.range.end = group(at, range.end, isJoin && !changesRows ? &level : nullptr);
+        const bool isStatement = isOneOf(key(at + 1), Key::Insert, Key::Update, Key::Delete, Key::Merge) ||
+                                 tokens_.is(at + 1, {"describe", "show", "summarize"});
+        found.range.end = group(at, range.end, isJoin && !isStatement ? &level : nullptr);
         found.derived = true;
         if (tables_.mentionCount() > first) found.mention = first;
     } else if (key(at) == Key::Table && key(at + 1) == Key::LeftParen && key(at + 2) != Key::String &&

@@ -19,6 +19,10 @@ bool isWordByte(char byte) {
     return kWordBytes[static_cast<unsigned char>(byte)];
 }
 
+bool isPlainByte(char byte) {
+    return isWordByte(byte) && (byte & 0x80) == 0;
+}
+
 constexpr std::size_t kLongestLook = 256;
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
@@ -38,26 +42,47 @@ Tokenizer::Ending Tokenizer::next(std::vector<Token>& tokens, bool inBlock) {
     unclosed_.reset();
     openCases_.clear();
 
-    std::optional<Ending> ending;
-    while (!ending && at_ < text_.size()) ending = step();
+    Ending ending = Ending::None;
+    while (ending == Ending::None && skipBlanks()) {
+        if (endsWithLine_ && startsLine_ && openBracket_ == kNoBracket && previous() != Key::Dash) {
+            ending = Ending::Semicolon;
+        } else if (!plainWord()) {
+            ending = step();
+        }
+    }
 
     while (openBracket_ != kNoBracket) {
         Token& bracket = tokens[openBracket_];
         openBracket_ = std::exchange(bracket.partner, static_cast<Index>(tokens.size()));
         if (openBracket_ == kNoBracket) noteUnclosed(bracket.offset, "parenthesis");
     }
-    return ending.value_or(Ending::EndOfText);
+    return ending == Ending::None ? Ending::EndOfText : ending;
 }
 
-std::optional<Tokenizer::Ending> Tokenizer::step() {
+/// Returns whether any text is left.
+inline bool Tokenizer::skipBlanks() {
+    std::size_t at = at_;
+    bool startsLine = startsLine_;
+    for (; at < text_.size() && isBlank(text_[at]); ++at) startsLine |= text_[at] == '\n';
+    at_ = at;
+    startsLine_ = startsLine;
+    return at < text_.size();
+}
+
+/// The short way for most tokens: an ASCII word that can be no command, template or string's prefix.
+inline bool Tokenizer::plainWord() {
+    if (!isPlainByte(text_[at_]) || isDigit(text_[at_]) || tokens_->empty() || !delimiter_.empty()) return false;
+    std::size_t end = at_ + 1;
+    while (end < text_.size() && isPlainByte(text_[end])) ++end;
+    const char following = peek(end);
+    const bool endsPlainly = isBlank(following) || (following >= '(' && following <= '?');
+    if (!endsPlainly || (startsLine_ && end == at_ + 2)) return false;
+    pushWord(end);
+    return true;
+}
+
+Tokenizer::Ending Tokenizer::step() {
     const char byte = text_[at_];
-    if (isBlank(byte)) {
-        for (; at_ < text_.size() && isBlank(text_[at_]); ++at_) startsLine_ |= text_[at_] == '\n';
-        if (endsWithLine_ && startsLine_ && openBracket_ == kNoBracket && previous() != Key::Dash) {
-            return Ending::Semicolon;
-        }
-        return {};
-    }
     if (!delimiter_.empty() && text_.substr(at_).starts_with(delimiter_)) {
         at_ += delimiter_.size();
         return Ending::Batch;
@@ -74,37 +99,37 @@ std::optional<Tokenizer::Ending> Tokenizer::step() {
         case '"':
         case '`':
             quoted(at_, false, byte == '`');
-            return {};
+            return Ending::None;
         case '-':
             if (following != '-') break;
             at_ = lineEnd(at_);
-            return {};
+            return Ending::None;
         case '/':
             if (following == '*') {
                 blockComment();
-                return {};
+                return Ending::None;
             }
             if (following == '/' && traits_.has(Trait::SlashComments) &&
                 (!traits_.has(Trait::Guesses) || startsLine_ || tokens_->empty() || previous() == Key::Comma)) {
                 at_ = lineEnd(at_);
-                return {};
+                return Ending::None;
             }
             break;
         case '*':
             if (following != '/' || !inExecutableComment_) break;
             inExecutableComment_ = false;
             at_ += 2;
-            return {};
+            return Ending::None;
         case '#':
             if (hashStartsComment()) {
                 at_ = lineEnd(at_);
-                return {};
+                return Ending::None;
             }
             if (!traits_.has(Trait::HashNames) || following == '>' || following == '-') break;
             sawTransactSql_ = true;
             return word();
         case '$':
-            if (dollarQuoted()) return {};
+            if (dollarQuoted()) return Ending::None;
             return word();
         case '&':
             if (templateEnd(at_) > at_) return word();
@@ -112,7 +137,7 @@ std::optional<Tokenizer::Ending> Tokenizer::step() {
         case kUnknownValue:
             return word();
         case '[':
-            if (bracketName()) return {};
+            if (bracketName()) return Ending::None;
             break;
         case '\\':
             return backslashCommand();
@@ -120,7 +145,7 @@ std::optional<Tokenizer::Ending> Tokenizer::step() {
             break;
     }
     if (startsLine_ || tokens_->empty()) {
-        if (const auto ending = symbolCommand()) return ending;
+        if (const Ending ending = symbolCommand(); ending != Ending::None) return ending;
     }
     if (isDigit(byte)) {
         number();
@@ -129,7 +154,7 @@ std::optional<Tokenizer::Ending> Tokenizer::step() {
     } else {
         punctuation();
     }
-    return {};
+    return Ending::None;
 }
 
 std::size_t Tokenizer::templateEnd(std::size_t from) const {
@@ -174,29 +199,33 @@ std::size_t Tokenizer::wordEnd(std::size_t from, bool& templated) const {
     }
 }
 
-std::optional<Tokenizer::Ending> Tokenizer::word() {
+Tokenizer::Ending Tokenizer::word() {
     if ((text_[at_] & 0x80) != 0) {
         for (const std::string_view blank : {kByteOrderMark, kNoBreakSpace, kIdeographicSpace}) {
             if (!text_.substr(at_).starts_with(blank)) continue;
             at_ += blank.size();
-            return {};
+            return Ending::None;
         }
     }
     bool templated = false;
     const std::size_t end = wordEnd(at_, templated);
     const std::string_view word = text_.substr(at_, end - at_);
     const char following = peek(end);
-    if (word.size() <= 2 && (following == '\'' || following == '"') && prefixedString(word, end)) return {};
+    if (word.size() <= 2 && (following == '\'' || following == '"') && prefixedString(word, end)) return Ending::None;
     if (tokens_->empty() || (startsLine_ && word.size() == 2)) {
-        if (const auto ending = wordCommand(word)) return ending;
+        if (const Ending ending = wordCommand(word); ending != Ending::None) return ending;
     }
+    pushWord(end).templated = templated;
+    return Ending::None;
+}
+
+inline Token& Tokenizer::pushWord(std::size_t end) {
     const Key before = previous();
     const bool isMember =
-        before == Key::Dot || (before == Key::Colon && isGlued()) || (following == '.' && !isDigit(peek(end + 1)));
-    const Key key = isMember ? Key::Name : keyOf(word);
+        before == Key::Dot || (before == Key::Colon && isGlued()) || (peek(end) == '.' && !isDigit(peek(end + 1)));
+    const Key key = isMember ? Key::Name : keyOf({text_.data() + at_, end - at_});
     if (key == Key::End || (key == Key::Case && before != Key::End)) pairCase(key);
-    push(key, word.size()).templated = templated;
-    return {};
+    return push(key, end - at_);
 }
 
 void Tokenizer::pairCase(Key key) {
@@ -287,17 +316,6 @@ void Tokenizer::closeBracket(Key key) {
         openBracket_ = std::exchange((*tokens_)[openBracket_].partner, static_cast<Index>(tokens_->size()));
     }
     push(key, 1);
-}
-
-Token& Tokenizer::push(Key key, std::size_t begin, std::size_t end, std::size_t resume) {
-    tokens_->push_back({.offset = static_cast<std::uint32_t>(begin),
-                        .length = static_cast<std::uint32_t>(end - begin),
-                        .key = key,
-                        .startsLine = startsLine_,
-                        .glued = isGlued()});
-    startsLine_ = false;
-    at_ = lastEnd_ = resume;
-    return tokens_->back();
 }
 
 std::size_t Tokenizer::lineEnd(std::size_t from) const {

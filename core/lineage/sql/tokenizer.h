@@ -15,6 +15,7 @@ namespace nightjar::lineage::sql {
 class Tokenizer {
 public:
     enum class Ending {
+        None,  ///< The run goes on; next() never returns this.
         Semicolon,
         Batch,    ///< `GO`, a lone `/` or MySQL's own delimiter: whatever block was open is over.
         Command,  ///< A line meant for the client, which command() holds.
@@ -43,8 +44,10 @@ public:
 
 private:
     // tokenizer.cpp
-    std::optional<Ending> step();
-    std::optional<Ending> word();
+    bool skipBlanks();
+    bool plainWord();
+    Ending step();
+    Ending word();
     void number();
     void variable();
     void punctuation();
@@ -52,7 +55,18 @@ private:
     void pairCase(Key key);
     [[nodiscard]] std::size_t wordEnd(std::size_t from, bool& templated) const;
     [[nodiscard]] std::size_t templateEnd(std::size_t from) const;
-    Token& push(Key key, std::size_t begin, std::size_t end, std::size_t resume);
+    Token& pushWord(std::size_t end);
+    Token& push(Key key, std::size_t begin, std::size_t end, std::size_t resume) {
+        // Filled in place: copying a token whose bits were just set stalls the processor.
+        Token& token = tokens_->emplace_back();
+        token.offset = static_cast<std::uint32_t>(begin);
+        token.length = static_cast<std::uint32_t>(end - begin);
+        token.key = key;
+        token.startsLine = std::exchange(startsLine_, false);
+        token.glued = isGlued();
+        at_ = lastEnd_ = resume;
+        return token;
+    }
     Token& push(Key key, std::size_t length) { return push(key, at_, at_ + length, at_ + length); }
 
     // tokenizer_quotes.cpp
@@ -67,9 +81,9 @@ private:
     [[nodiscard]] bool hashStartsComment() const;
 
     // tokenizer_commands.cpp
-    std::optional<Ending> wordCommand(std::string_view word);
-    std::optional<Ending> symbolCommand();
-    std::optional<Ending> backslashCommand();
+    Ending wordCommand(std::string_view word);
+    Ending symbolCommand();
+    Ending backslashCommand();
     Ending takeCommand(std::size_t end);
     [[nodiscard]] bool isSetting(std::string_view rest) const;
     [[nodiscard]] bool isBatchSlash() const;

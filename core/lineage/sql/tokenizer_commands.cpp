@@ -29,7 +29,7 @@ bool endsLine(std::string_view rest) {
 
 }  // namespace
 
-std::optional<Tokenizer::Ending> Tokenizer::wordCommand(std::string_view word) {
+Tokenizer::Ending Tokenizer::wordCommand(std::string_view word) {
     const std::size_t after = at_ + word.size();
     if (startsLine_ && traits_.has(Trait::Sqlcmd) && sameWord(word, "go")) {
         std::string_view rest = trimmed(restOfLine(after));
@@ -40,9 +40,10 @@ std::optional<Tokenizer::Ending> Tokenizer::wordCommand(std::string_view word) {
             return Ending::Batch;
         }
     }
-    if (!tokens_->empty() || (after < text_.size() && !isBlank(text_[after]) && text_[after] != ';')) return {};
+    if (!tokens_->empty() || (after < text_.size() && !isBlank(text_[after]) && text_[after] != ';'))
+        return Ending::None;
     const Key key = keyOf(word);
-    if (!isOneOf(key, Key::Name, Key::Set, Key::Use, Key::Exec, Key::Execute, Key::Print)) return {};
+    if (!isOneOf(key, Key::Name, Key::Set, Key::Use, Key::Exec, Key::Execute, Key::Print)) return Ending::None;
 
     const std::string_view rest = trimmed(restOfLine(after));
     if (traits_.has(Trait::MySqlClient) && sameWord(word, "delimiter") && !rest.empty()) {
@@ -51,11 +52,11 @@ std::optional<Tokenizer::Ending> Tokenizer::wordCommand(std::string_view word) {
         if (delimiter_.starts_with(';') && delimiter_ != ";;") delimiter_ = {};
         return Ending::Batch;
     }
-    if (inBlock_) return {};
+    if (inBlock_) return Ending::None;
 
     if (key == Key::Set && isSetting(rest)) return takeCommand(std::min(text_.find(';', at_), text_.size()));
     if ((traits_.has(Trait::MySqlClient) || traits_.has(Trait::HiveClient)) &&
-        isAmong(word, {"source", "system", "dfs", "add", "tee"})) {
+        isAmong(word, {"source", "system", "dfs", "add", "tee", "warnings", "nowarning"})) {
         return takeCommand(commandEnd());
     }
     if (traits_.has(Trait::Stages) && isAmong(word, {"put", "get", "list", "ls", "remove", "rm"})) {
@@ -74,7 +75,7 @@ std::optional<Tokenizer::Ending> Tokenizer::wordCommand(std::string_view word) {
         const bool looksLikeSqlPlus = !sawTransactSql_ && rest.ends_with(')') && !rest.starts_with('(');
         endsWithLine_ = !sameWord(leadingWord(rest), "immediate") && (!traits_.has(Trait::Guesses) || looksLikeSqlPlus);
     }
-    return {};
+    return Ending::None;
 }
 
 /// Hive's `set name=value`, whose value is any text up to the semicolon.
@@ -87,25 +88,25 @@ bool Tokenizer::isSetting(std::string_view rest) const {
     return (tail.starts_with('.') || tail.starts_with(':')) && tail.find('=') != std::string_view::npos;
 }
 
-std::optional<Tokenizer::Ending> Tokenizer::symbolCommand() {
+Tokenizer::Ending Tokenizer::symbolCommand() {
     const bool startsStatement = tokens_->empty() && !inBlock_;
     const char following = peek(at_ + 1);
     switch (text_[at_]) {
         case '/':
-            if (!isBatchSlash()) return {};
+            if (!isBatchSlash()) return Ending::None;
             ++at_;
             return Ending::Batch;
         case '.':
             if (startsStatement && traits_.has(Trait::DotCommands) && isLetter(following)) {
                 return takeCommand(lineEnd(at_));
             }
-            return {};
+            return Ending::None;
         case '@':
             if (startsStatement && traits_.has(Trait::SqlPlus)) return takeCommand(commandEnd());
-            return {};
+            return Ending::None;
         case '!':
             if (startsStatement || (following == '!' && traits_.has(Trait::Sqlcmd))) return takeCommand(commandEnd());
-            return {};
+            return Ending::None;
         case ':':
             if (const std::string_view rest = restOfLine(at_ + 1), word = leadingWord(rest);
                 startsLine_ && traits_.has(Trait::Sqlcmd) && rest.substr(word.size()).starts_with(' ') &&
@@ -114,9 +115,9 @@ std::optional<Tokenizer::Ending> Tokenizer::symbolCommand() {
                 sawTransactSql_ = true;
                 return takeCommand(lineEnd(at_));
             }
-            return {};
+            return Ending::None;
         default:
-            return {};
+            return Ending::None;
     }
 }
 
@@ -133,16 +134,16 @@ bool Tokenizer::isBatchSlash() const {
     return !isOneOf(keyOf(word), Key::Name, Key::Case) || isSqlPlusText(word) || isSqlPlusCommand(word);
 }
 
-std::optional<Tokenizer::Ending> Tokenizer::backslashCommand() {
+Tokenizer::Ending Tokenizer::backslashCommand() {
     const char following = peek(at_ + 1);
     if (!isLetter(following) && following != '!' && following != '.') {
         ++at_;
-        return {};
+        return Ending::None;
     }
     const std::string_view name = leadingWord(restOfLine(at_ + 1));
     if (!tokens_->empty() && isAmong(name, {"if", "elif", "else", "endif", "echo"})) {
         at_ = lineEnd(at_);
-        return {};
+        return Ending::None;
     }
     if (name == "G") return takeCommand(at_ + 2);
     // One line may hold several commands, but `\copy` and `\!` take all of it.

@@ -29,7 +29,7 @@ public:
     [[nodiscard]] int line(Index at) const { return sql_.lineAt(token(std::min(at, size() - 1)).offset); }
     [[nodiscard]] const SqlText& sql() const { return sql_; }
 
-    [[nodiscard]] bool is(Index at, std::string_view word) const { return isWord(key(at)) && sameWord(text(at), word); }
+    [[nodiscard]] bool is(Index at, Word word) const { return isWord(key(at)) && sameWord(text(at), word); }
     [[nodiscard]] bool is(Index at, Words words) const { return isWord(key(at)) && isAmong(text(at), words); }
     [[nodiscard]] bool opens(Index at) const { return isOneOf(key(at), Key::LeftParen, Key::LeftBracket); }
     /// The next token, past a whole bracket or CASE expression.
