@@ -53,7 +53,7 @@ private:
     static QString formula(const value::Ranking& ranking, const value::JobValue& job) {
         if (job.valueIsSet) return {};
         if (job.days == 0) return tr("Not read itself in %1 days.").arg(ranking.window.days);
-        return tr("%1 × %2 of %3 people × %4 − %5 min")
+        return tr("%1 × %2 of %3 people × %4 −\u00a0%5\u00a0min")
             .arg(countText(static_cast<std::size_t>(job.days), tr("%1 day"), tr("%1 days")),
                  ValueWords::whole(job.users), ValueWords::whole(job.audience), QLocale().toString(ranking.k),
                  ValueWords::figure(job.minutes));

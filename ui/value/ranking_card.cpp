@@ -102,7 +102,7 @@ void RankingCard::makeTable() {
 void RankingCard::resizeEvent(QResizeEvent* event) {
     Card::resizeEvent(event);
     table_->setColumnHidden(RankingModel::Bar, width() < 860);
-    table_->setColumnHidden(RankingModel::Audience, width() < 720);
+    table_->setColumnHidden(RankingModel::Audience, width() < 780);
 }
 
 void RankingCard::showRanking(const RankedPtr& ranked) {

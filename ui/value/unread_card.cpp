@@ -17,6 +17,12 @@
 namespace nightjar::ui {
 namespace {
 
+/// Asks for three rows only, so that the column scrolls no sooner than it must.
+class ShortTable : public QTableView {
+public:
+    [[nodiscard]] QSize sizeHint() const override { return {QTableView::sizeHint().width(), 124}; }
+};
+
 /// Draws the check box as an icon in the theme's colours.
 class TickDelegate : public QStyledItemDelegate {
 public:
@@ -47,7 +53,7 @@ UnreadCard::UnreadCard(ValueSource& source)
       workspace_(source.workspace()),
       advice_(Label::paragraph()),
       model_(new QStandardItemModel(0, 3, this)),
-      table_(new QTableView),
+      table_(new ShortTable),
       footer_(new QWidget),
       ticked_(new Label({}, TextStyle::Small, Tone::Faint)),
       retire_(new Button(tr("Retire…"), ButtonKind::Primary)) {
@@ -59,8 +65,6 @@ UnreadCard::UnreadCard(ValueSource& source)
     table_->setObjectName(QStringLiteral("unread"));
     table_->setAccessibleName(tr("Jobs that nobody reads"));
     table_->setModel(model_);
-    table_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
-    table_->setMinimumHeight(94);
     table_->setItemDelegateForColumn(0, new TickDelegate(table_));
     table_->setColumnWidth(1, 116);
     table_->setColumnWidth(2, 76);
