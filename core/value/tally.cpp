@@ -30,13 +30,12 @@ Tally::OpenDay& Tally::open(WallTime time) {
 void Tally::startSource(bool remember) {
     remember_ = remember;
     for (auto& [date, day] : days_) {
-        if (!day.fresh.empty()) {
-            Fingerprints all(day.seen.size() + day.fresh.size());
-            std::ranges::sort(day.fresh);
-            std::ranges::merge(day.seen, day.fresh, all.begin());
-            day.seen = std::move(all);
-            day.fresh = Fingerprints();
-        }
+        // In place, since on a first reading the fresh ones are half of all memory.
+        std::ranges::sort(day.fresh);
+        if (day.seen.size() < day.fresh.size()) std::swap(day.seen, day.fresh);
+        const auto added = day.seen.insert(day.seen.end(), day.fresh.begin(), day.fresh.end());
+        std::inplace_merge(day.seen.begin(), added, day.seen.end());
+        day.fresh = Fingerprints();
         day.answered.assign(day.seen.size(), false);
     }
 }
