@@ -19,6 +19,12 @@ Tally::OpenDay& Tally::open(WallTime time) {
     if (latest_.second && latest_.first == date) return *latest_.second;
     const auto [place, isNew] = days_.try_emplace(date);
     OpenDay& day = place->second;
+    // Logs are mostly in order, so the day before is complete, and its spare room can serve this one.
+    if (OpenDay* before = isNew ? latest_.second : nullptr) {
+        compact(before->counts);
+        before->counts.shrink_to_fit();
+        before->fresh.shrink_to_fit();
+    }
     if (isNew && seenBefore_) {
         day.seen = seenBefore_(date);
         day.answered.resize(day.seen.size());
