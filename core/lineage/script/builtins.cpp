@@ -130,7 +130,8 @@ std::optional<Value> makePath(Evaluator& evaluator, const Invocation& call) {
     if (name == "dirname") return asMethod(evaluator, name, call);
     if (name == "basename")
         return mapTexts(call.at(0), [&](const SqlText& text) { return Value(baseName(text.text()), call.line); });
-    if (isAmong(name, "glob iglob") && owner == "glob") return evaluator.heap.list({call.at(0)});
+    if (isAmong(name, "glob iglob") && owner == "glob")
+        return evaluator.heap.list({matchOf(call.at(0), evaluator.findings.budget)});
     if (name == "open" && (call.receiver.isNone() || isAmong(owner, "io codecs"))) return openFile(evaluator, call);
     if (isAmong(name, "fromFile fromResource getResourceAsStream FileReader FileInputStream"))
         return openFile(evaluator, {.arguments = {call.at(0)}, .line = call.line});

@@ -132,6 +132,8 @@ void Findings::path(const Value& name, Access access, int line) {
 void Findings::reference(std::string_view target, ReferenceKind kind, int line, std::vector<std::string> arguments) {
     for (const std::string& argument : arguments) budget.spendOnBytes(argument.size() + sizeof argument);
     if (target.empty() || target.size() > kLongestPath || !budget.spend(kStepsPerFinding + target.size())) return;
+    const Value pattern = replaceAll({target, line}, kAnyFileName, Value("*", line), budget);
+    target = pattern.spelling();
     // A folder that is worked out at run time is most often the script's own.
     if (target.starts_with(std::string{kUnknownValue, '/'})) target.remove_prefix(2);
     if (target.find(kUnknownValue) != target.npos || isAllHoles(baseName(target))) {

@@ -16,6 +16,14 @@ constexpr std::string_view kHousekeeping =
     "communicate "
     "check_returncode start inheritIO isinstance printStackTrace []";
 
+/// Whether the language's runtime starts anything in the file beyond its top level.
+bool definesEntryPoint(const Node& node, bool isJvm) {
+    if (node.kind == NodeKind::Function) return isJvm && isAmong(node.name, "main main()");
+    if (node.kind == NodeKind::Name) return isJvm && node.name == "App";
+    if (node.kind == NodeKind::Constant) return node.value.spelling() == "__main__";
+    return std::ranges::any_of(node.children, [&](const Node& child) { return definesEntryPoint(child, isJvm); });
+}
+
 bool isEnvironment(std::string_view name) {
     return isAmong(name, "environ env getenv");
 }
@@ -31,7 +39,9 @@ void Program::scan(std::string_view source, int firstLine) {
     const Node& tree = trees_.emplace_back(parse_(source, firstLine, trouble));
     if (trouble) findings.cutShort(trouble->line, trouble->message);
     scope_ = runModule(tree, 0);
+    const bool hasEntry = findings.hasFoundWork() || definesEntryPoint(tree, isJvm());
     runUncalled(tree, programArguments(false, firstLine));
+    findings.lineage.onlyDefines = !hasEntry && findings.hasFoundWork();
 }
 
 Value Program::programArguments(bool withOwnName, int line) {

@@ -133,7 +133,7 @@ std::optional<Value> callPathMethod(Evaluator& evaluator, const SqlText& text, c
                                     Value(parentOf(parentOf(parent)), call.line)});
     }
     if (call.name == "name" && contains(path, "/")) return Value(file, call.line);
-    if (call.name == "stem") return contains(file, "*") ? Value() : Value(file.substr(0, file.rfind('.')), call.line);
+    if (call.name == "stem") return Value(file.substr(0, file.rfind('.')), call.line);
     if (call.name == "with_name")
         return joinItems(evaluator, {Value(parentOf(path), call.line), call.at(0)}, Value("/", call.line), call.line);
     if (call.name == "with_suffix") {
@@ -145,7 +145,7 @@ std::optional<Value> callPathMethod(Evaluator& evaluator, const SqlText& text, c
         std::vector<Value> steps{Value(text)};
         steps.insert(steps.end(), call.arguments.begin(), call.arguments.end());
         const Value joined = joinItems(evaluator, steps, Value("/", call.line), call.line);
-        return call.name.ends_with("glob") ? evaluator.heap.list({joined}) : joined;
+        return call.name.ends_with("glob") ? evaluator.heap.list({matchOf(joined, evaluator.findings.budget)}) : joined;
     }
     if (call.name == "read_text") return evaluator.findings.fileContent(text);
     if (call.name == "open")

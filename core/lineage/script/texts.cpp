@@ -173,6 +173,12 @@ Value fillIn(const Value& text, std::string_view open, std::string_view close, B
     return mapTexts(text, [&](const SqlText& one) { return rewrite(one, open.substr(0, 1), budget, match); });
 }
 
+Value matchOf(const Value& pattern, Budget& budget) {
+    return mapTexts(pattern, [&](const SqlText& text) {
+        return replaceAll(text, "*", Value(kAnyFileName, text.lineAt(0)), budget);
+    });
+}
+
 Value mapTexts(const Value& value, const std::function<Value(const SqlText&)>& change) {
     std::vector<Value> results;
     for (const Value& option : value.options()) {

@@ -10,6 +10,9 @@ namespace nightjar::lineage::script {
 inline constexpr char kFileStart = '\x02';
 inline constexpr char kFileEnd = '\x03';
 
+/// The `*` of a pattern of files: unknown in a table's name, and a `*` again in a reference to those files.
+inline constexpr std::string_view kAnyFileName = "\x01*";
+
 /// The spellings that one text may have. Never empty.
 using Texts = std::vector<SqlText>;
 
@@ -51,6 +54,9 @@ struct Replacement {
 /// the name ends by itself.
 [[nodiscard]] Value fillIn(const Value& text, std::string_view open, std::string_view close, Budget& budget,
                            const std::function<std::optional<Value>(std::string_view name)>& lookUp);
+
+/// A file that matches the pattern.
+[[nodiscard]] Value matchOf(const Value& pattern, Budget& budget);
 
 /// Applies `change` to each text that the value may be. Anything else becomes unknown.
 [[nodiscard]] Value mapTexts(const Value& value, const std::function<Value(const SqlText&)>& change);

@@ -337,7 +337,12 @@ std::vector<Value> Interpreter::expandList(std::span<const Word> words) {
                 if (!findings_.budget.spendOnBytes(expansions.size() * (kBytesPerField + field.text().size())))
                     return items;
                 for (const std::string& expansion : expansions) items.emplace_back(expansion, field.lineAt(0));
-                if (expansions.empty()) items.emplace_back(std::move(field));
+                if (!expansions.empty()) continue;
+                // A bare variable that nobody sets may hold any number of words.
+                const bool isOpen = word.size() == 1 && !word[0].quoted && field.text() == "${" + word[0].name + "}";
+                const bool isPattern = !word.back().quoted && script::contains(field.text(), "*");
+                const Value item(std::move(field));
+                items.push_back(isOpen ? Value() : isPattern ? script::matchOf(item, findings_.budget) : item);
             }
         }
     }

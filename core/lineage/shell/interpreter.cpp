@@ -76,7 +76,7 @@ void Interpreter::runScript(const SqlText& source) {
         if (handler.text() != "-") runText(handler, {});
     }
     Lineage& lineage = findings_.lineage;
-    const bool isLibrary = lineage.tables.empty();
+    const bool isLibrary = !findings_.hasFoundWork();
     // Those that other functions call come last, since by then most have been walked with their real arguments.
     std::set<std::string_view> called;
     for (const auto& [name, function] : functions_) collectPrograms(*function.definition, called);
@@ -92,6 +92,7 @@ void Interpreter::runScript(const SqlText& source) {
             if (isSpare) lineage.unresolved.resize(unresolved);
         }
     }
+    lineage.onlyDefines = isLibrary && !dispatches_ && findings_.hasFoundWork();
 }
 
 Flow Interpreter::runText(const SqlText& source, const Plumbing& plumbing) {

@@ -147,6 +147,18 @@ private Q_SLOTS:
         QVERIFY(scanFile("a.py", "shutil.move('a', 'b')\nos.system('./b.sh')").actions > 0);
     }
 
+    void tellsALibraryFromAJob() {
+        QVERIFY(scanFile("a.sh", "wipe() { psql -c 'truncate t'; }").onlyDefines);
+        QVERIFY(!scanFile("a.sh", "wipe() { psql -c 'truncate t'; }; wipe").onlyDefines);
+        QVERIFY(!scanFile("a.sh", "wipe() { psql -c 'truncate t'; }; \"$@\"").onlyDefines);
+        QVERIFY(scanFile("a.py", "def wipe(c): c.execute('truncate t')").onlyDefines);
+        QVERIFY(!scanFile("a.py", "def wipe(c): c.execute('truncate t')\nif __name__ == '__main__': typer.run(wipe)")
+                     .onlyDefines);
+        QVERIFY(scanFile("A.java", "class A { void f() { s.addBatch(\"truncate t\"); } }").onlyDefines);
+        QVERIFY(!scanFile("A.java", "class A { void main() { s.addBatch(\"truncate t\"); } }").onlyDefines);
+        QVERIFY(!scanFile("A.scala", "object A extends App { spark.table(\"t\") }").onlyDefines);
+    }
+
     void bindsArguments_data() {
         addColumns();
         QTest::newRow("positional") << "a.sh"
