@@ -7,6 +7,8 @@
 
 namespace nightjar::lineage::script {
 
+inline constexpr int kDeepestInheritance = 12;
+
 struct Invocation {
     std::string_view name;
     Value receiver;                 ///< None for a plain function.
@@ -115,6 +117,8 @@ private:
     Value construct(Object& type, Object* instance, const Invocation& invocation);
     Value bound(const Value& value, Object& receiver);
     Value superOf();
+
+    // uncalled.cpp: functions that no call in sight reaches
     Object& instanceOf(Object& type);
     void runAlone(Object& function, const Value& programArguments);
 

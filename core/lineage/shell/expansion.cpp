@@ -283,7 +283,7 @@ Value Interpreter::expandPart(const Part& part) {
         output, [](const SqlText& text) { return Value(text.slice(0, text.text().find_last_not_of('\n') + 1)); });
 }
 
-Value Interpreter::expand(const Word& word) {
+Value Interpreter::expand(std::span<const Part> word) {
     const int assumptions = assumptions_;
     Value text("", word.empty() ? 1 : lineOf(word.front().line));
     for (const Part& part : word)
@@ -355,9 +355,9 @@ void Interpreter::assign(const Assignment& assignment) {
     script::Cell& cell = cellOf(assignment.name);
     // `sql="$sql ..."` grows in place, like `sql+=`.
     const bool continues = !word.empty() && word[0].name == assignment.name && word[0].operation.empty() &&
-                           word[0].prefix == 0 && word.size() == 2 && word[1].kind == PartKind::Literal &&
-                           cell.value.asText() && !assignment.appends;
-    if (continues) return heap_.append(cell, expandPart(word[1]), lineOf(word[1].line));
+                           word[0].prefix == 0 && word.size() > 1 && word[0].index.empty() && cell.value.asText() &&
+                           !assignment.appends;
+    if (continues) return heap_.append(cell, expand(std::span(word).subspan(1)), lineOf(word[1].line));
     Value value = expand(word);
     if (assignment.appends && cell.isAssigned)
         return heap_.append(cell, value, word.empty() ? 1 : lineOf(word[0].line));

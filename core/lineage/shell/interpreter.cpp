@@ -2,7 +2,6 @@
 
 #include "core/lineage/script/words.h"
 #include "core/lineage/shell/parser.h"
-#include "core/lineage/shell/shell_scanner.h"
 
 #include <algorithm>
 
@@ -18,11 +17,6 @@ constexpr std::string_view kLostInArgument = "it runs inside another command's a
 constexpr std::string_view kLostToMessage = "what follows `||` only prints; end it with `exit 1`";
 constexpr std::string_view kLostInList = "`set -e` does not act on the left of `&&`; add `|| exit 1`";
 
-std::string_view programOf(const Command& command) {
-    const bool isPlain = command.kind == CommandKind::Simple && !command.words.empty() && !command.words[0].empty();
-    return isPlain ? command.words[0][0].text.text() : std::string_view();
-}
-
 Plumbing withStatusUsed(Plumbing plumbing) {
     plumbing.statusIsUsed = true;
     plumbing.statusLoss = {};
@@ -36,64 +30,7 @@ bool readsLines(const Command& condition) {
     return programOf(first.kind == CommandKind::AndOr ? first.children.front() : first) == "read";
 }
 
-void collectPrograms(const Command& command, std::set<std::string_view>& programs) {
-    programs.insert(programOf(command));
-    for (const Command& child : command.children) collectPrograms(child, programs);
-}
-
 }  // namespace
-
-void scanScript(const SqlText& source, script::Findings& findings) {
-    Interpreter(findings).runScript(source);
-}
-
-void scanCommandLine(const SqlText& commandLine, const Value& input, script::Findings& findings) {
-    Interpreter(findings).runText(commandLine, {.input = input});
-}
-
-void scanArguments(std::vector<SqlText> arguments, const Value& input, int line, script::Findings& findings) {
-    Interpreter(findings).runFields(arguments, {.input = input}, line);
-}
-
-Interpreter::Interpreter(script::Findings& findings)
-    : findings_(findings), heap_(findings.heap), globals_(heap_.make(ObjectKind::Scope)), scope_(globals_) {
-    Fields arguments;
-    for (const std::string& argument : findings.options.arguments) arguments.push_back(script::textOnLine(argument, 1));
-    heap_.assign(*globals_, "@", arguments.empty() ? Value() : argumentList(arguments));
-}
-
-void Interpreter::runScript(const SqlText& source) {
-    if (source.text().starts_with("#!")) {
-        const Fields words = script::split(source.slice(0, source.text().find('\n')), {});
-        for (const SqlText& word : words) {
-            stopsOnError_ = stopsOnError_ || (word.text().starts_with('-') && script::contains(word.text(), "e"));
-        }
-    }
-    runText(source, {});
-    for (const SqlText& handler : std::exchange(traps_, {})) {
-        const Scoped conditional(findings_.conditional, true);
-        const Scoped deeper(findings_.depth, findings_.depth + 1);
-        if (handler.text() != "-") runText(handler, {});
-    }
-    Lineage& lineage = findings_.lineage;
-    const bool isLibrary = !findings_.hasFoundWork();
-    // Those that other functions call come last, since by then most have been walked with their real arguments.
-    std::set<std::string_view> called;
-    for (const auto& [name, function] : functions_) collectPrograms(*function.definition, called);
-    for (const bool takesCalled : {false, true}) {
-        for (auto& [name, function] : functions_) {
-            if (function.wasCalled || function.isForeign || (called.contains(name) && !takesCalled)) continue;
-            const std::size_t tables = lineage.tables.size();
-            const std::size_t unresolved = lineage.unresolved.size();
-            call(function, Value(), {}, function.definition->line);
-            // A wrapper that a script with statements of its own never uses hides nothing.
-            const bool isSpare =
-                !isLibrary && !dispatches_ && lineage.tables.size() == tables && !findings_.budget.isLow();
-            if (isSpare) lineage.unresolved.resize(unresolved);
-        }
-    }
-    lineage.onlyDefines = isLibrary && !dispatches_ && findings_.hasFoundWork();
-}
 
 Flow Interpreter::runText(const SqlText& source, const Plumbing& plumbing) {
     // Parsed text stays in memory, since it may define functions.

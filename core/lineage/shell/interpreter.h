@@ -58,7 +58,7 @@ private:
     void print(const Plumbing& plumbing, const Value& text, int line);
 
     // expansion.cpp: words to values
-    [[nodiscard]] Value expand(const Word& word);
+    [[nodiscard]] Value expand(std::span<const Part> word);
     /// The argument lists that the words may stand for.
     [[nodiscard]] std::vector<Fields> expandFields(std::span<const Word> words);
     [[nodiscard]] std::vector<Value> expandList(std::span<const Word> words);

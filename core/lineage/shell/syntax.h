@@ -70,4 +70,10 @@ struct Command {
     bool readsPipeStatus = false;  ///< It mentions `PIPESTATUS`.
 };
 
+/// The literal start of a simple command's first word.
+inline std::string_view programOf(const Command& command) {
+    const bool isPlain = command.kind == CommandKind::Simple && !command.words.empty() && !command.words[0].empty();
+    return isPlain ? command.words[0][0].text.text() : std::string_view();
+}
+
 }  // namespace nightjar::lineage::shell

@@ -82,6 +82,9 @@ private Q_SLOTS:
         QTest::newRow("long +=") << "a.py"
                                  << "q = 'select 1'\n" + numbered("q += ' union select c# from s'\n", 5000) +
                                         "c.execute(q + ' join t')";
+        QTest::newRow("long shell text") << "a.sh"
+                                         << "q='select 1'\n" + numbered("q=\"$q union select c# from $db.s\"\n", 3000) +
+                                                "hive -e \"$q join t\"";
         QTest::newRow("arithmetic") << "a.py"
                                     << "for i in range(999):\n for j in range(999):\n  for k in range(999): x = i * j "
                                        "+ k\nc.execute('truncate t')";
