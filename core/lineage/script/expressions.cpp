@@ -27,6 +27,8 @@ bool isCertain(const Value& value) {
 std::optional<bool> holds(const Value& collection, const Value& item) {
     if (collection.asText() && item.asText() && isCertain(collection) && isCertain(item))
         return contains(collection.spelling(), item.spelling());
+    // Jinja finds nothing in what is undefined.
+    if (collection.isNone()) return false;
     const Object* object = collection.asObject();
     if (!isCollection(object)) return std::nullopt;
     std::optional<bool> result = false;
