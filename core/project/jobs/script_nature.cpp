@@ -127,6 +127,8 @@ std::optional<ScriptNature> natureUnderDbt(const SourceFile& source, const DbtPr
 ScriptNature natureByWhatItDoes(FileIndex file, const Reach& reach, const ScriptIndex& scripts) {
     const SourceFile& source = scripts.source(file);
     const Lineage& own = source.lineage();
+    if (own.onlyDefines)
+        return {{FileRole::Other, "It is a library: it never calls the functions that name tables.", true}};
     if (own.dropsSchema) return {{FileRole::Setup, "It drops a schema or a database."}};
     if (onlyRunsOtherFiles(source, scripts)) {
         return {{FileRole::Driver, "It does nothing but run other files; those are the jobs."}};

@@ -107,6 +107,9 @@ private Q_SLOTS:
             "== cli.py\nparser.add_subparsers()\ncursor.execute('delete from a')\n== dag.py\nfrom airflow import "
             "DAG\nhook.execute('delete from b')",
             "cli.py other, dag.py other");
+        row("libraries that nobody loads",
+            "== a.py\ndef load(c):\n    c.execute('delete from a')\n== b.sh\nload() { psql -c 'delete from b'; }",
+            "a.py other, b.sh other");
         row("a bare SELECT", "== dau/query.sql\nselect * from t", "dau/query.sql job",
             "warning dau/query.sql:1: *the table dau,*materialize");
         row("a command's files",
