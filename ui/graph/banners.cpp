@@ -9,13 +9,13 @@ namespace {
 /// Ranking a failure walks the graph, so of a great many only the first are ranked.
 constexpr std::size_t kMostRankedFailures = 20;
 
-/// "a, b, c, and 4 more".
+/// "a, b, c and 4 more".
 QString someNames(const std::vector<std::string>& all) {
     constexpr std::size_t kNamed = 3;
     QStringList names;
     for (const auto& name : std::span(all).first(std::min(kNamed, all.size()))) names.append(toQt(name));
-    if (all.size() > kNamed) names.append(FailureBanner::tr("%1 more").arg(numberText(all.size() - kNamed)));
-    return QLocale().createSeparatedList(names);
+    if (all.size() <= kNamed) return QLocale().createSeparatedList(names);
+    return FailureBanner::tr("%1 and %2 more").arg(names.join(u", "), numberText(all.size() - kNamed));
 }
 
 std::vector<std::string> blockedBehind(const service::NightStatus& night, const std::string& job) {

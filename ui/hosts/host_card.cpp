@@ -112,7 +112,10 @@ HostCard::HostCard(Workspace& workspace, std::string host)
 
     makeFlush();
     body()->addLayout(upper, 1);
-    body()->addWidget(new Divider);
+    auto* rule = rowLayout(0);
+    rule->setContentsMargins(1, 0, 1, 0);  // Clear of a selected card's outline.
+    rule->addWidget(new Divider);
+    body()->addLayout(rule);
     body()->addLayout(slotRow);
     for (auto* part : std::initializer_list<QWidget*>{jobs_, idle_, trouble_}) body()->addWidget(part);
 

@@ -39,7 +39,7 @@ public:
 
 private:
     static constexpr int kInset = 17;
-    static constexpr int kMostLines = 8;
+    static constexpr int kMostLines = 30;
     static constexpr int kWrapping = Qt::TextWordWrap;
 
     [[nodiscard]] int padding() const { return text_ == EntryText::Compact ? 4 : 7; }

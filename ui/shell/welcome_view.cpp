@@ -44,10 +44,9 @@ WelcomeView::WelcomeView(const QStringList& recentFolders, QWidget* parent) : QW
                      tr("A game’s analytics warehouse, in real SQL, runs on two private hosts on this machine."), demo),
         1);
     offers->addWidget(
-        welcomeOffer(
-            tr("Start from your own scripts"),
-            tr("Nightjar reads SQL, shell and Python, and finds what needs what. Nothing runs until you say so."),
-            browse),
+        welcomeOffer(tr("Start from your own scripts"),
+                     tr("Nightjar reads SQL, shell and Python, and finds what needs what. Nothing runs unasked."),
+                     browse),
         1);
 
     auto* content = new QWidget;
@@ -81,9 +80,14 @@ WelcomeView::WelcomeView(const QStringList& recentFolders, QWidget* parent) : QW
         column->addWidget(recent);
     }
 
+    // Not by alignment, which would size the paragraphs as if they had the window's whole width.
+    auto* centred = rowLayout(0);
+    centred->addStretch();
+    centred->addWidget(content);
+    centred->addStretch();
     auto* layout = columnLayout(0, this);
     layout->addStretch(2);
-    layout->addWidget(content, 0, Qt::AlignHCenter);
+    layout->addLayout(centred);
     layout->addStretch(3);
     setFocusProxy(demo);
 }

@@ -42,13 +42,13 @@ QWidget* Inspector::makeOverview() {
     connect(edges, &EdgeSection::explained, this, &Inspector::edgeExplained);
     sections_ = {new WaitSection(workspace_), new UnresolvedSection(workspace_), edges};
     sections_.insert(sections_.end(), workspace_.inspectorSections().begin(), workspace_.inspectorSections().end());
-    sections_.push_back(new LogSection(workspace_));
+    lastLines_ = sections_.emplace_back(new LogSection(workspace_));
     sections_.push_back(new TablesSection(workspace_));
 
     auto* overview = new QWidget;
-    auto* layout = columnLayout(0, overview);
-    for (auto* section : sections_) layout->addWidget(section);
-    layout->addStretch(1);
+    overview_ = columnLayout(0, overview);
+    for (auto* section : sections_) overview_->addWidget(section);
+    overview_->addStretch(1);
     return overview;
 }
 
@@ -97,6 +97,13 @@ void Inspector::refresh() {
     state_->set(isInNight ? look.word : tr("Not run"), look.tone, look.icon);
     summary_->setText(words.summary(*job));
     for (auto* section : sections_) section->showJob(job->name);
+
+    // Why it failed comes first, where even a small screen shows it.
+    const int place =
+        isFailure(state) ? 0 : static_cast<int>(std::ranges::find(sections_, lastLines_) - sections_.begin());
+    if (overview_->indexOf(lastLines_) == place) return;
+    overview_->removeWidget(lastLines_);
+    overview_->insertWidget(place, lastLines_);
 }
 
 void Inspector::showLog() {

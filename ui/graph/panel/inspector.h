@@ -31,6 +31,8 @@ private:
 
     Workspace& workspace_;
     std::vector<InspectorSection*> sections_;
+    QVBoxLayout* overview_ = nullptr;
+    InspectorSection* lastLines_ = nullptr;
     SourcePane* script_;
     LogTab* log_;
 };

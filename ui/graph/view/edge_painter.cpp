@@ -4,8 +4,6 @@
 #include <QPainter>
 #include <QPainterPath>
 
-#include <cmath>
-
 namespace nightjar::ui {
 namespace {
 
@@ -55,9 +53,11 @@ private:
         for (const auto& [start, end, onward] : strokes_) {
             const auto stop = onward > 0 ? end : end - QPointF(arrow, 0);
             const double run = stop.x() - start.x();
-            const QPointF bend(run > 0 ? run / 2 : kColumnGap + std::sqrt(-run) * 3, 0);
+            // One that points back swings out below, or the cards between its ends would hide it.
+            const QPointF bend(run > 0 ? run / 2 : 1.5 * kColumnGap, 0);
+            const QPointF sag(0, run > 0 ? 0 : 1.5 * kCardHeight);
             QPainterPath path(start);
-            path.cubicTo(start + bend, stop - bend, stop);
+            path.cubicTo(start + bend + sag, stop - bend + sag, stop);
             if (onward > 0) path.lineTo(end + QPointF(onward, 0));
             painter.strokePath(path, pen);
             if (onward > 0) continue;

@@ -1,0 +1,41 @@
+#!/bin/bash
+# Takes docs/images/graph.png and hosts.png from the real demo, on a display of its own.
+# Usage: docs/screenshots.sh [BUILD_FOLDER]    Needs xvfb, xdotool and imagemagick.
+set -euo pipefail
+docs=$(dirname "$(realpath "$0")")
+bin=$(realpath "${1:-$docs/../build}")/bin
+
+if [ -z "${NIGHTJAR_OWN_DISPLAY:-}" ]; then
+    NIGHTJAR_OWN_DISPLAY=1 exec xvfb-run --auto-servernum --server-args="-screen 0 1440x900x24 -nolisten tcp" "$0" "$@"
+fi
+
+scratch=$(mktemp -d)
+export TMPDIR=$scratch XDG_CONFIG_HOME=$scratch XDG_RUNTIME_DIR=$scratch LC_ALL=C.UTF-8
+"$bin/nightjar-desktop" --demo --theme light &
+desktop=$!
+trap 'kill "$desktop"; wait "$desktop"; rm -rf "$scratch"' EXIT
+
+wait_for_successes() {
+    until [ "$("$bin/nightjar" status "$scratch"/nightjar-demo-*/arcade-warehouse --json | python3 -c '
+import json, sys
+print(sum(job["state"] == "succeeded" for job in json.load(sys.stdin)["jobs"]))')" -ge "$1" ]; do
+        [ "$SECONDS" -lt 600 ] || { echo "The demo did not get that far." >&2; exit 1; }
+        sleep 0.5
+    done
+}
+
+capture() {
+    sleep 1
+    import -window root -strip -define png:compression-level=9 "$docs/images/$1.png"
+}
+
+mkdir -p "$docs/images"
+xdotool search --sync --onlyvisible --name Nightjar windowfocus mousemove 30 600
+wait_for_successes 12
+xdotool key ctrl+k type dws/pay_daily
+xdotool key Return
+wait_for_successes 17
+capture graph
+xdotool key ctrl+3
+wait_for_successes 27
+capture hosts
