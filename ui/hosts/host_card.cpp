@@ -68,7 +68,7 @@ HostCard::HostCard(Workspace& workspace, std::string host)
       gauge_(new SlotGauge),
       slotCount_(new Label({}, TextStyle::SmallStrong)),
       jobs_(new EntryList(EntryText::Compact)),
-      idle_(new Label(tr("No job is running here."), TextStyle::Small, Tone::Faint)),
+      idle_(new Label({}, TextStyle::Small, Tone::Faint)),
       trouble_(new QWidget),
       advice_(Label::paragraph()),
       tryNow_(new Button(tr("Try now"), ButtonKind::Link)) {
@@ -228,7 +228,8 @@ void HostCard::showSlots(const service::HostReport& report, int jobRows) {
     const int spare = trouble_->isHidden() ? 0 : trouble_->heightForWidth(width());
     const int room = std::max(std::min(used, jobRows) * kJobRowHeight, jobRows * kJobRowHeight - spare);
     jobs_->setVisible(used > 0);
-    idle_->setVisible(used == 0 && room >= kJobRowHeight);
+    idle_->setVisible(used == 0);
+    idle_->setText(room >= kJobRowHeight ? tr("No job is running here.") : QString());
     jobs_->setFixedHeight(room);
     idle_->setFixedHeight(room);
 }

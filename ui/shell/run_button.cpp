@@ -15,6 +15,7 @@ RunButton::RunButton(Workspace& workspace, QWidget* parent)
     connect(this, &Button::clicked, this, &RunButton::start);
     connect(&workspace.session(), &service::Session::projectChanged, this, &RunButton::refresh);
     connect(&workspace.session(), &service::Session::nightChanged, this, &RunButton::refresh);
+    connect(&workspace.session(), &service::Session::failed, this, &RunButton::refresh);
     refresh();
 }
 
@@ -43,9 +44,15 @@ void RunButton::start() {
         } else if (preview->isFirstRun) {
             ask(*preview, date);
         } else {
-            workspace_.session().submit({.kind = RequestKind::Run, .date = date});
+            submit(date);
         }
     });
+}
+
+void RunButton::submit(BusinessDate date) {
+    workspace_.session().submit({.kind = RequestKind::Run, .date = date});
+    // A large project takes a moment to be pinned and planned.
+    setText(tr("Starting…"));
 }
 
 void RunButton::ask(const service::RunPreview& preview, BusinessDate date) {
@@ -96,8 +103,7 @@ void RunButton::ask(const service::RunPreview& preview, BusinessDate date) {
 
     connect(cancel, &Button::clicked, dialog, &QDialog::reject);
     connect(run, &Button::clicked, dialog, &QDialog::accept);
-    connect(dialog, &QDialog::accepted, this,
-            [this, date] { workspace_.session().submit({.kind = RequestKind::Run, .date = date}); });
+    connect(dialog, &QDialog::accepted, this, [this, date] { submit(date); });
     run->setFocus();
     dialog->resize(580, 170 + std::min(7, static_cast<int>(preview.jobs.size())) * list->sizeHintForRow(0));
     dialog->open();

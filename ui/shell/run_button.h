@@ -15,6 +15,7 @@ public:
 private:
     void refresh();
     void start();
+    void submit(BusinessDate date);
     void ask(const service::RunPreview& preview, BusinessDate date);
 
     Workspace& workspace_;
