@@ -1,14 +1,15 @@
 #include "ui/graph/layout/layers.h"
 
 #include <algorithm>
+#include <numeric>
 #include <random>
 
 namespace nightjar::ui {
 namespace {
 
-constexpr int kSweeps = 16;
+constexpr int kSweeps = 32;
 /// A small graph is tried from several starts, about as many as fit into this number of spots.
-constexpr std::size_t kSpotBudget = 1500;
+constexpr std::size_t kSpotBudget = 1000;
 constexpr std::size_t kMostStarts = 12;
 
 using SpotLists = std::vector<std::vector<SpotIndex>>;
@@ -75,14 +76,22 @@ private:
         }
     }
 
-    /// Sorts by the mean place of the neighbours. A spot that has none on that side stays behind the one above it.
+    /// The median, which one edge to a far part of the graph does not drag away; the mean breaks its ties.
+    [[nodiscard]] double middlePlaceOf(const std::vector<SpotIndex>& spots) {
+        scratch_.clear();
+        for (const auto spot : spots) scratch_.push_back(static_cast<double>(place_[spot]));
+        std::ranges::sort(scratch_);
+        const double median = (scratch_[(scratch_.size() - 1) / 2] + scratch_[scratch_.size() / 2]) / 2;
+        const double mean = std::reduce(scratch_.begin(), scratch_.end()) / static_cast<double>(scratch_.size());
+        return median + (mean - median) / 1000;
+    }
+
+    /// Sorts by the middle place of the neighbours. A spot that has none on that side stays behind the one above it.
     void sortByNeighbours(std::vector<SpotIndex>& column, const SpotLists& neighbours) {
         double above = -1;
         for (const auto spot : column) {
             if (!neighbours[spot].empty()) {
-                double sum = 0;
-                for (const auto other : neighbours[spot]) sum += static_cast<double>(place_[other]);
-                above = sum / static_cast<double>(neighbours[spot].size());
+                above = middlePlaceOf(neighbours[spot]);
             }
             key_[spot] = above;
         }
@@ -153,6 +162,7 @@ private:
     std::vector<std::size_t> place_;
     std::vector<std::size_t> part_;
     std::vector<double> key_;
+    std::vector<double> scratch_;
     SpotLists best_;
     std::size_t fewest_ = std::numeric_limits<std::size_t>::max();
 };

@@ -10,6 +10,7 @@ namespace {
 /// Qt strokes a line of one pixel many times faster than a wider one, and a straight one faster than a curve.
 constexpr std::size_t kMostWideEdges = 200;
 constexpr std::size_t kMostCurves = 1200;
+constexpr std::size_t kMostLines = 2500;
 
 struct EdgeStroke {
     QPointF start;
@@ -35,15 +36,17 @@ public:
 private:
     void paintStraight(QPainter& painter, QPen pen) const {
         QList<QLineF> lines;
-        lines.reserve(2 * std::ssize(strokes_));
-        for (const auto& [start, end, onward] : strokes_) {
+        // Of a great many, their density is all that can be seen, so an even share is drawn, and faintly.
+        const std::size_t stride = 1 + strokes_.size() / kMostLines;
+        for (std::size_t index = 0; index < strokes_.size(); index += stride) {
+            const auto& [start, end, onward] = strokes_[index];
             lines.emplace_back(start, end);
             if (onward > 0) lines.emplace_back(end, end + QPointF(onward, 0));
         }
-        // The more there are, the fainter each is: their density is all that can be seen.
+
         auto colour = pen.color();
-        colour.setAlphaF(std::clamp(600.0F / static_cast<float>(strokes_.size() + 1), 0.16F, 1.0F));
-        painter.setRenderHint(QPainter::Antialiasing, strokes_.size() <= kMostCurves);
+        colour.setAlphaF(std::clamp(600.0F / static_cast<float>(strokes_.size() + 1), 0.3F, 1.0F));
+        painter.setRenderHint(QPainter::Antialiasing, strokes_.size() <= kMostWideEdges);
         painter.setPen(QPen(colour, 0));
         painter.drawLines(lines);
     }
@@ -120,7 +123,7 @@ private:
         if (!batch) batch = &batchOf(from, toIndex);
         if (batch == &plain && bottom - top > sight_.height()) {
             // Its two ends are never in sight together, so it steps back; with neither in sight it tells nothing.
-            if (top < sight_.top() && bottom > sight_.bottom()) return;
+            if (viewport_.scale() < kNameScale || (top < sight_.top() && bottom > sight_.bottom())) return;
             batch = &steep;
         }
 
