@@ -4,7 +4,7 @@ project(Nightjar VERSION 0.1.0 DESCRIPTION "Plans and runs nightly data jobs" LA
 option(NIGHTJAR_DESKTOP "Build the desktop application" ON)
 option(NIGHTJAR_TESTS "Build the tests and the benchmarks" ON)
 option(NIGHTJAR_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
-option(NIGHTJAR_WERROR "Treat warnings as errors" OFF)
+option(NIGHTJAR_WERROR "Treat warnings as errors; on if CI is set when the folder is first configured" "$ENV{CI}")
 
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)

@@ -4,6 +4,8 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 # Tests run in their source folder instead.
 set_property(TARGET Qt6::Test PROPERTY INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
 
+# A test is one file, so there is nothing to batch.
+set(CMAKE_UNITY_BUILD OFF)
 # Optimising a test's own code takes longer than it saves.
 add_compile_options(-O0)
 

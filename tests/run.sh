@@ -6,6 +6,6 @@ cd "$(dirname "$0")/.."
 preset=${PRESET:-release}
 
 installers/install-packages.sh build test
-cmake --preset "$preset" --log-level=WARNING -DNIGHTJAR_WERROR=ON >/dev/null
+cmake --preset "$preset" --log-level=WARNING >/dev/null
 cmake --build --preset "$preset" --parallel "$(nproc)"
 ctest --preset "$preset" --parallel "$(nproc)" "$@"
