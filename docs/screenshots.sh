@@ -1,6 +1,6 @@
 #!/bin/bash
-# Takes docs/images/graph.png and hosts.png from the real demo, on a display of its own.
-# Usage: docs/screenshots.sh [BUILD_FOLDER]    Needs xvfb, xdotool and imagemagick.
+# Takes the pictures in docs/images from the real demo, on a display of its own.
+# Usage: docs/screenshots.sh [BUILD_FOLDER]    Needs `installers/install-packages.sh test bench`.
 set -euo pipefail
 docs=$(dirname "$(realpath "$0")")
 bin=$(realpath "${1:-$docs/../build}")/bin
@@ -39,3 +39,13 @@ capture graph
 xdotool key ctrl+3
 wait_for_successes 27
 capture hosts
+
+jobs=$("$bin/nightjar" run --dry-run --date 2000-01-01 "$scratch"/nightjar-demo-*/arcade-warehouse | wc -l)
+wait_for_successes "$jobs"
+xdotool key ctrl+k type ads/revenue
+xdotool key Return ctrl+4
+sleep 2
+capture value
+xdotool key ctrl+2
+sleep 5
+capture plan

@@ -15,7 +15,7 @@ namespace nightjar::service {
 namespace {
 
 constexpr std::array kDemoHosts{"etl1", "etl2"};
-constexpr std::string_view kDemoSlots = "slots = 3\n\n";
+constexpr std::string_view kDemoSlots = "slots = 2\n\n";
 
 }  // namespace
 

@@ -3,7 +3,7 @@
 set -eu
 cd "$(dirname "$0")/../.."
 
-installers/install-packages.sh build test
+installers/install-packages.sh build test bench
 cmake --preset release --log-level=WARNING >/dev/null
 cmake --build --preset release --parallel "$(nproc)" --target nightjar benchmarks
 
