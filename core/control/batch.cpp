@@ -1,7 +1,7 @@
 #include "core/control/batch.h"
 
+#include "core/control/measurements.h"
 #include "core/store/host_records.h"
-#include "core/store/logs.h"
 #include "core/store/requests.h"
 #include "core/store/runs.h"
 
@@ -20,17 +20,7 @@ void record(store::Transaction& transaction, const Batch& batch, Instant now) {
     for (const auto& [request, refusal] : decided.answers) store::answerRequest(transaction, request, refusal, now);
     if (decided.backlog) store::saveBacklog(transaction, *decided.backlog);
     if (batch.schedule) store::saveSchedulePosition(transaction, *batch.schedule);
-    if (batch.thinsSamples) store::thinSamples(transaction, now);
-
-    for (const HostNews& news : batch.measurements) {
-        if (const auto* sampled = std::get_if<hosts::Sampled>(&news.event)) {
-            store::saveSample(transaction, news.host, sampled->sample);
-        } else if (const auto* piece = std::get_if<hosts::LogArrived>(&news.event)) {
-            store::appendLog(transaction, piece->attempt, piece->position, piece->bytes);
-        } else if (const auto* complete = std::get_if<hosts::LogComplete>(&news.event)) {
-            store::markCollected(transaction, complete->attempt);
-        }
-    }
+    for (const HostNews& news : batch.measurements) recordMeasurement(transaction, news.host, news.event);
 }
 
 }  // namespace nightjar::control

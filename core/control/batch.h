@@ -13,11 +13,8 @@ struct Batch {
     Decisions decisions;
     std::vector<HostNews> measurements;  ///< Samples and logs, about which the controller decides nothing.
     std::optional<store::SchedulePosition> schedule;
-    bool thinsSamples = false;
 
-    [[nodiscard]] bool isEmpty() const {
-        return !decisions.hasRecords() && measurements.empty() && !schedule && !thinsSamples;
-    }
+    [[nodiscard]] bool isEmpty() const { return !decisions.hasRecords() && measurements.empty() && !schedule; }
 };
 
 void record(store::Transaction& transaction, const Batch& batch, Instant now);

@@ -1,6 +1,7 @@
 #include "core/control/control_loop.h"
 
 #include "core/control/batch.h"
+#include "core/control/housekeeping.h"
 #include "core/control/intake.h"
 #include "core/control/mailbox.h"
 #include "core/control/recovery.h"
@@ -16,7 +17,7 @@ namespace nightjar::control {
 namespace {
 
 constexpr Duration kIntakeInterval{100};
-constexpr Duration kThinningInterval = std::chrono::minutes(10);
+constexpr Duration kPulseInterval{900};
 constexpr Duration kStoreRetryInterval = std::chrono::seconds(1);
 
 using Message = std::variant<HostNews, Arrival, Planned, Problem>;
@@ -54,7 +55,8 @@ public:
           controller_(std::move(recovered), loop.options_.dispatch, currentInstant()),
           pool_(loop.options_.project, store, epoch, [this](HostNews news) { mailbox_.post(std::move(news)); }),
           intake_([this](const std::stop_token& stop) { runIntake(loop_.options_, mailbox_, stop); }),
-          planner_([this](const std::stop_token& stop) { runPlanner(questions_, mailbox_, stop); }) {}
+          planner_([this](const std::stop_token& stop) { runPlanner(questions_, mailbox_, stop); }),
+          housekeeper_([this](const std::stop_token& stop) { keepHouse(loop_.options_.project, pulses_, stop); }) {}
 
     static Result<> run(ControlLoop& loop, const std::stop_token& stop) {
         const auto store = store::Store::open(loop.options_.project, store::WhenMissing::Create);
@@ -90,9 +92,12 @@ private:
         batch.decisions = controller_.decide(now);
         std::ranges::move(aside.alerts, std::back_inserter(batch.decisions.alerts));
         std::ranges::move(aside.answers, std::back_inserter(batch.decisions.answers));
-        batch.thinsSamples = now >= nextThinning_;
-        if (batch.thinsSamples) nextThinning_ = now + kThinningInterval;
-        return commit(batch, now, stop) ? act(batch) : Result<>();
+        if (!commit(batch, now, stop)) return {};
+        if (now >= nextPulse_ || !batch.decisions.alerts.empty()) {
+            nextPulse_ = now + kPulseInterval;
+            pulses_.post({newest_});
+        }
+        return act(batch);
     }
 
     void take(HostNews& news, Batch& batch, Instant now) {
@@ -102,7 +107,10 @@ private:
     }
 
     void take(Arrival& arrival, Batch& batch, Decisions& aside, Instant now) {
-        if (arrival.folderHosts) controller_.useHosts(std::move(*arrival.folderHosts), now);
+        if (arrival.newest) {
+            newest_ = arrival.newest;
+            controller_.useHosts(newest_->settings.hosts, now);
+        }
         if (arrival.schedule) batch.schedule = arrival.schedule;
         std::ranges::move(arrival.alerts, std::back_inserter(aside.alerts));
         std::ranges::move(arrival.dropped, std::back_inserter(aside.answers));
@@ -129,6 +137,7 @@ private:
                 store_.write([&](store::Transaction& transaction) { record(transaction, batch, now); });
             loop_.setFault(written ? std::nullopt : std::optional(Fault{written.error()}));
             if (written || stop.stop_requested()) return written.has_value();
+            pulses_.post({newest_, written.error()});
         }
         return true;
     }
@@ -157,11 +166,14 @@ private:
     store::Store& store_;
     Mailbox<Message> mailbox_;
     Mailbox<PlanQuestion> questions_;
+    Mailbox<Pulse> pulses_;
     Controller controller_;
     HostPool pool_;
-    Instant nextThinning_;
+    RevisionPtr newest_;
+    Instant nextPulse_;
     std::jthread intake_;
     std::jthread planner_;
+    std::jthread housekeeper_;
 };
 
 ControlLoop::ControlLoop(ProjectLock lock, ControlOptions options)

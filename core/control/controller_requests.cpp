@@ -1,18 +1,13 @@
 // How the controller answers what people and the schedule ask of it.
 #include "core/control/controller.h"
 
+#include "core/control/request_scope.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
 namespace nightjar::control {
-namespace {
-
-std::string noSuchJob(const std::string& name) {
-    return fmt::format("there is no job {}; `nightjar graph` lists the jobs", name);
-}
-
-}  // namespace
 
 void Controller::handle(Requested requested, Instant now) {
     if (requested.stored && !holds(requested.request.date)) nights_.emplace_back(std::move(*requested.stored), shared_);
@@ -72,7 +67,7 @@ Controller::Refusal Controller::startRun(Night* night, Requested& requested, Ins
                       .policy = requested.newest->revision->settings.schedule.policy};
         night = &nights_.emplace_back(StoredNight{run, std::move(*requested.newest), {}}, shared_);
     }
-    open(*night, night->board().jobsForRun(night->run().state), requested, now);
+    open(*night, scopeOf(requested.request, night->board(), night->run().state)->jobs, requested, now);
     return {};
 }
 

@@ -61,7 +61,7 @@ void Intake::readFolder(Instant now) {
         });
     }
     if (newest_ != before) {
-        arrival().folderHosts = newest_->settings.hosts;
+        arrival().newest = newest_;
         if (options_.schedule != ScheduleMode::Off) {
             schedule_ = Schedule::of(newest_->settings, QSysInfo::machineHostName().toStdString());
             position_.nextStart = schedule_ ? schedule_->nextStart(scheduleChecked_) : std::nullopt;
@@ -119,7 +119,7 @@ void Intake::takeRequests(Instant now) {
     const auto open =
         store_.read([this](store::Transaction& transaction) { return store::openRequests(transaction, lastRequest_); });
     if (!open) return;
-    for (const store::OpenRequest& each : *open) {
+    for (const RequestRecord& each : *open) {
         lastRequest_ = each.id;
         if (began_ - each.made > kRequestLifetime) {
             arrival().dropped.push_back({each.id, "no controller took it in time"});

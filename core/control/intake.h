@@ -12,7 +12,7 @@ namespace nightjar::control {
 
 /// What has come in from outside. It is handled and recorded as one, so a crash cannot lose or repeat a night.
 struct Arrival {
-    std::optional<std::vector<HostSettings>> folderHosts;
+    RevisionPtr newest;  ///< Set if the folder has another valid revision.
     std::vector<Requested> requests;
     std::vector<Answer> dropped;
     std::vector<std::string> alerts;

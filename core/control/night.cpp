@@ -29,7 +29,7 @@ void Night::adopt(Pin pin) {
 }
 
 void Night::open(std::span<const JobId> again, std::optional<Policy> policy, bool byPerson, Instant now) {
-    board_.reset(again);
+    board_.reset({{again.begin(), again.end()}});
     wasOpened_ = true;
     if (run_.state == RunState::None) {
         run_.started = now;

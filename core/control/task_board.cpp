@@ -1,13 +1,11 @@
 #include "core/control/task_board.h"
 
+#include "core/model/run_days.h"
+
 #include <algorithm>
 
 namespace nightjar::control {
 namespace {
-
-bool standsAside(JobState state) {
-    return state == JobState::Skipped || state == JobState::Retired;
-}
 
 bool satisfiesChildren(JobState state) {
     return state == JobState::Succeeded || standsAside(state);
@@ -48,35 +46,46 @@ void TaskBoard::link() {
     }
 }
 
-void TaskBoard::reset(std::span<const JobId> jobs) {
-    for (const JobId id : jobs) {
+void TaskBoard::reset(const Scope& scope) {
+    for (const JobId id : scope.jobs) {
         if (isLive(task(id).state)) continue;
         assign(id, JobState::Waiting);
         Task& renewed = edit(task(id).job);
         renewed.retriesUsed = 0;
         renewed.notBefore.reset();
+        renewed.awaitedSince.reset();
+    }
+    for (const JobId id : graph().ids()) {
+        if (task(id).state != JobState::Skipped || !task(id).note.empty()) continue;
+        if (!isItsDay(id)) {
+            edit(task(id).job).note = "its run_on does not have this day";
+        } else if (scope.leavesOutTheRest) {
+            edit(task(id).job).note = "it was left out; run the date to include it";
+        }
     }
     applyRetirement();
     recount();
 }
 
-std::vector<JobId> TaskBoard::jobsForRun(RunState state) const {
-    std::vector<JobId> jobs;
-    for (const JobId id : graph().ids()) {
-        if (standsAside(task(id).state) || (isFailure(task(id).state) && state != RunState::Running))
-            jobs.push_back(id);
-    }
-    return jobs;
+std::vector<Task> TaskBoard::tasks() const {
+    std::vector<Task> all;
+    for (const auto& [name, task] : tasks_) all.push_back(task);
+    return all;
 }
 
-/// Children first: what a job that is going to run needs takes part, be it retired or new to the date.
+bool TaskBoard::isItsDay(JobId id) const {
+    return runsOn(graph().job(id).settings.runOn, date_);
+}
+
+/// Children first: what a job that is going to run needs takes part, be it retired or new to the date. A task that
+/// was skipped on purpose has a note that says why, and stays out.
 void TaskBoard::applyRetirement() {
     std::vector<bool> isNeeded(graph().size());
     const auto order = graph().topologicalOrder();
     for (auto id = order.rbegin(); id != order.rend(); ++id) {
         const JobState state = task(*id).state;
         if (isNeeded[id->index()]) {
-            if (standsAside(state)) assign(*id, JobState::Waiting);
+            if (standsAside(state) && task(*id).note.empty() && isItsDay(*id)) assign(*id, JobState::Waiting);
         } else if (graph().job(*id).settings.retired && (standsAside(state) || isPending(state))) {
             assign(*id, JobState::Retired);
         }

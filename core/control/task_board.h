@@ -9,6 +9,16 @@
 
 namespace nightjar::control {
 
+/// The jobs that are to get a new attempt.
+struct Scope {
+    std::vector<JobId> jobs;
+    bool leavesOutTheRest = false;  ///< Otherwise they bring in what they need, where that has not run on the date.
+};
+
+[[nodiscard]] constexpr bool standsAside(JobState state) {
+    return state == JobState::Skipped || state == JobState::Retired;
+}
+
 /// The tasks of one date, and what the edges make of their states. A job's latest attempt decides: a task is
 /// unblocked once all upstream of it have succeeded or take no part, and blocked while any of them has failed.
 class TaskBoard {
@@ -17,11 +27,8 @@ public:
 
     /// Carries the states over to another revision's jobs. Those that are new to the date come as skipped.
     void adopt(RevisionPtr revision);
-    /// Makes the jobs wait for a new attempt, with their retries renewed, and brings in what they need.
-    void reset(std::span<const JobId> jobs);
-
-    /// What running a date in that state resets: all that took no part and, once it has ended, its failures.
-    [[nodiscard]] std::vector<JobId> jobsForRun(RunState state) const;
+    /// Makes the jobs wait for a new attempt, with their retries renewed.
+    void reset(const Scope& scope);
 
     /// For a task that starts, ends or waits for a retry. The job may have left the graph since it started.
     void setState(const std::string& job, JobState state);
@@ -30,6 +37,9 @@ public:
 
     [[nodiscard]] const Graph& graph() const { return revision_->graph; }
     [[nodiscard]] const Task& task(JobId id) const { return *entries_[id.index()].task; }
+    [[nodiscard]] std::vector<Task> tasks() const;
+    /// Whether its `run_on` has this date.
+    [[nodiscard]] bool isItsDay(JobId id) const;
     /// Whether it waits, and for no other job.
     [[nodiscard]] bool isUnblocked(JobId id) const;
     [[nodiscard]] bool allSucceeded() const { return unsettled_ == 0; }

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 namespace nightjar::hosts {
 
@@ -20,6 +21,8 @@ struct Unreachable {
 
 struct Sampled {
     HostSample sample;
+    /// Not with every sample. It has every process of the attempts, and the largest of the others.
+    std::optional<std::vector<ProcessSample>> processes;
 };
 
 enum class Ending {
@@ -39,6 +42,8 @@ struct Ended {
     Ending ending = Ending::Exited;
     std::optional<int> exit;
     std::optional<Duration> length;  ///< By the host's clock.
+    std::optional<Duration> cpuTime;
+    std::optional<Bytes> peakMemory;
 };
 
 /// Processes of a cancelled attempt outlived KILL.

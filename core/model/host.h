@@ -19,17 +19,21 @@ struct HostSettings {
     std::string name;
     HostKind kind = HostKind::Local;
     std::string address;
-    int port = 0;            ///< 0 leaves it to ~/.ssh/config, then 22.
-    std::string user;        ///< Empty leaves it to ~/.ssh/config, then the login name.
-    std::string identity;    ///< Empty: the agent, then the user's usual keys.
-    std::string knownHosts;  ///< Empty: the user's.
-    std::string spool;       ///< Empty: .nightjar/spool in the project (local) or in the login's home (ssh).
-    std::string envFile;     ///< On the host. Sourced before each job, so that secrets stay there.
+    int port = 0;                 ///< 0 leaves it to ~/.ssh/config, then 22.
+    std::string user;             ///< Empty leaves it to ~/.ssh/config, then the login name.
+    std::string identity;         ///< Empty: the agent, then the user's usual keys.
+    std::string knownHosts;       ///< Empty: the user's.
+    std::string spool;            ///< Empty: .nightjar/spool in the project (local) or in the login's home (ssh).
+    std::string envFile;          ///< On the host. Sourced before each job, so that secrets stay there.
+    std::string jump;             ///< As ssh's ProxyJump; empty leaves it to ~/.ssh/config.
+    std::string passwordCommand;  ///< Prints the password, or the passphrase of `identity`; it runs on this machine.
     int slots = 1;
     double speed = 1;
     std::vector<std::string> labels;
     double maxCpu = 100;  ///< Percent; 100 turns the gate off.
     Bytes minFreeMemory = 0;
+    Bytes minFreeDisk = 64 * kMiB;    ///< On the file system of the spool.
+    std::vector<std::string> mounts;  ///< Each has to be mounted and writable, or the host takes no new job.
 
     friend bool operator==(const HostSettings&, const HostSettings&) = default;
 };

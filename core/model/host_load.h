@@ -1,8 +1,10 @@
 #pragma once
 #include "core/model/enum_names.h"
+#include "core/model/ids.h"
 #include "core/model/units.h"
 
 #include <array>
+#include <optional>
 #include <string>
 
 namespace nightjar {
@@ -11,7 +13,7 @@ enum class HostCondition {
     Idle,  ///< No controller is in touch with it.
     Connecting,
     Healthy,
-    Busy,     ///< Above `max_cpu` or below `min_free_memory`: it takes no new job.
+    Busy,     ///< Past one of its limits, or a device has a fault: it takes no new job.
     Away,     ///< It does not answer, and is tried again.
     Refused,  ///< Its key, the login or the spool is wrong; waiting will not help.
 };
@@ -25,6 +27,7 @@ struct HostStatus {
     HostCondition condition = HostCondition::Idle;
     std::string message;  ///< Why it is busy, away or refused.
     Instant since;
+    bool isDrained = false;  ///< A person has said that it takes no new job, whatever its condition.
 
     friend bool operator==(const HostStatus&, const HostStatus&) = default;
 };
@@ -40,6 +43,23 @@ struct HostSample {
     Bytes memoryAvailable = 0;
     Bytes diskTotal = 0;  ///< Of the file system that holds the spool.
     Bytes diskAvailable = 0;
+    Bytes swapTotal = 0;
+    Bytes swapUsed = 0;
+    Bytes diskRead = 0;  ///< Per second, like the next three.
+    Bytes diskWritten = 0;
+    Bytes networkReceived = 0;
+    Bytes networkSent = 0;
+    std::string deviceFault;  ///< Such as "/data is read-only"; empty if all is well.
+};
+
+struct ProcessSample {
+    int id = 0;
+    std::string name;
+    std::string executable;
+    std::string arguments;  ///< With passwords masked.
+    double cpuPercent = 0;  ///< Of one core.
+    Bytes memory = 0;       ///< Resident.
+    std::optional<AttemptId> attempt;
 };
 
 /// How many tasks were running, and how many were ready but had no slot.

@@ -3,11 +3,14 @@
 #include "core/model/units.h"
 
 #include <chrono>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace nightjar {
+
+using Variables = std::map<std::string, std::string, std::less<>>;
 
 struct SourceLocation {
     std::string path;  ///< Relative to the project.
@@ -29,14 +32,30 @@ struct UnresolvedSql {
     std::string text;
 };
 
+/// Something outside the project that a job waits for. Each that is set has to hold.
+struct Awaited {
+    std::string file;     ///< A path on the host, which may hold `${date}`.
+    std::string command;  ///< It has to exit with 0.
+    std::string query;    ///< It has to give a row.
+    /// All three as one shell command, which runs on a host like the job's own, and exits with 0 once they hold.
+    std::string probe;
+    Duration every = std::chrono::seconds(30);
+    Duration timeout = std::chrono::hours(6);
+};
+
 /// What `[jobs."NAME"]` and the patterns that match it say about running, ranking and planning a job.
 struct JobSettings {
     std::vector<std::string> args;  ///< May hold `${date}` and `${name}`.
     std::vector<std::string> needs;
     int retries = 0;
     Duration retryDelay{};
+    double retryBackoff = 1;  ///< Each delay is this many times the one before.
     std::optional<Duration> timeout;
     std::string failOnOutput;  ///< An extended regular expression; empty: only the exit status counts.
+    std::vector<std::string> pools;
+    std::optional<Bytes> memory;     ///< Its peak, in place of the measured one.
+    std::vector<std::string> runOn;  ///< As run_days.h reads them.
+    std::optional<Awaited> waitFor;
 
     std::optional<Duration> estimate;
     int priority = 0;
@@ -60,6 +79,11 @@ struct Job {
     std::string runFile;
     std::vector<std::string> parts;  ///< The other project files that it includes, runs, sources or imports.
     JobSettings settings;
+    /// The jobs whose previous date has to have succeeded; it may be one of them itself. The graph has no such edges.
+    std::vector<std::string> afterPrevious;
+
+    std::string family;  ///< For a member of a `for_each`: the name of the job that it was made from.
+    Variables member;    ///< Its own values of the `for_each` variables.
 
     std::vector<TableAccess> reads;  ///< Like the next three: sorted by name, each name once.
     std::vector<TableAccess> writes;

@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace nightjar {
 
@@ -11,14 +12,25 @@ enum class RequestKind {
     Run,              ///< Start the date, resume it, or try its failures again.
     Rerun,            ///< `subject` alone.
     RerunDownstream,  ///< `subject` and all that needs it.
-    Cancel,
-    SetPriority,  ///< For this date only; no `priority` takes the override back.
-    Accept,       ///< Let the schedule run `subject`, or every job if it is empty, for the first time.
-    Reconnect,    ///< Try the host `subject` now.
+    Cancel,           ///< `subject`, or the whole date if it is empty.
+    SetPriority,      ///< For this date only; no `priority` takes the override back.
+    Accept,           ///< Let the schedule run `subject`, or every job if it is empty, for the first time.
+    Reconnect,        ///< Try the host `subject` now.
+    RerunFailed,      ///< The failed, lost and cancelled jobs, also while the date is running.
+    Hold,             ///< Keep `subject` from starting on this date.
+    Release,
+    MarkSucceeded,  ///< It needs a `reason`.
+    Drain,          ///< The host `subject` takes no new job.
+    Undrain,
+    Abandon,   ///< The silent host `subject` is dead: its attempts are lost, and it is drained.
+    Backfill,  ///< Run `jobs` on the date, after the backfills that were asked for before it.
+    Resume,    ///< The controller's own: go on with a date whose previous date has been repaired.
 };
 
 constexpr auto namesOf(RequestKind) {
-    return std::array{"run", "rerun", "rerun-downstream", "cancel", "set-priority", "accept", "reconnect"};
+    return std::array{
+        "run",  "rerun",   "rerun-downstream", "cancel", "set-priority", "accept",  "reconnect", "rerun-failed",
+        "hold", "release", "mark-succeeded",   "drain",  "undrain",      "abandon", "backfill",  "resume"};
 }
 
 /// What the window and the command line ask of the controller, through the store.
@@ -28,6 +40,18 @@ struct Request {
     std::string subject;  ///< A job's or a host's name.
     std::optional<int> priority;
     std::optional<Policy> policy;
+    std::string reason;
+    std::vector<std::string> jobs;  ///< For a backfill; empty: all.
+    bool repeatsSuccesses = false;  ///< For a backfill.
+};
+
+/// A request as the store remembers it: who did what.
+struct RequestRecord {
+    RequestId id;
+    Instant made;
+    std::string requester;
+    Request request;
+    std::optional<std::string> refusal;  ///< None while it is open, and empty if it was carried out.
 };
 
 }  // namespace nightjar

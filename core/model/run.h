@@ -8,6 +8,7 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 namespace nightjar {
@@ -47,10 +48,10 @@ constexpr auto namesOf(RunState) {
     return std::array{"none", "running", "succeeded", "failed"};
 }
 
-enum class StopReason { None, Cancel, Timeout };
+enum class StopReason { None, Cancel, Timeout, Abandon };
 
 constexpr auto namesOf(StopReason) {
-    return std::array{"none", "cancel", "timeout"};
+    return std::array{"none", "cancel", "timeout", "abandon"};
 }
 
 /// The one run of a business date. Reruns and resumptions continue it.
@@ -61,7 +62,8 @@ struct Run {
     Policy policy = Policy::Balanced;
     Instant started;
     std::optional<Instant> ended;
-    std::string message;  ///< Why it ended early, or what changed with its revision.
+    std::string message;      ///< Why it ended early, or what changed with its revision.
+    bool isBackfill = false;  ///< It gives way to every date that is not.
 
     friend bool operator==(const Run&, const Run&) = default;
 };
@@ -82,9 +84,13 @@ struct Task {
     JobState state = JobState::Waiting;
     int attempts = 0;  ///< Numbered on through the date's reruns.
     int retriesUsed = 0;
-    std::optional<Instant> notBefore;  ///< The end of a retry's delay.
-    std::string note;                  ///< Why it cannot start, though no other job is in its way.
+    std::optional<Instant> notBefore;     ///< The end of a retry's delay.
+    std::string note;                     ///< Why it cannot start, though no other job is in its way.
+    std::optional<Instant> awaitedSince;  ///< When it began to wait for its `wait_for`.
 };
+
+/// The jobs that a person keeps from starting, by date.
+using Holds = std::map<BusinessDate, std::set<std::string>>;
 
 /// For one date only, in place of the jobs' own; by job name.
 using Priorities = std::map<std::string, int, std::less<>>;
@@ -101,7 +107,9 @@ struct Attempt {
     std::optional<Instant> ended;
     std::optional<int> exit;
     StopReason stop = StopReason::None;
-    std::string message;  ///< Why it failed, where the exit status does not say.
+    std::string message;              ///< Why it failed, where the exit status does not say.
+    std::optional<Duration> cpuTime;  ///< Of all its processes, like the next.
+    std::optional<Bytes> peakMemory;
 
     friend bool operator==(const Attempt&, const Attempt&) = default;
 };

@@ -1,6 +1,7 @@
 #pragma once
 #include "core/model/dialect.h"
 #include "core/model/host.h"
+#include "core/model/job.h"
 #include "core/model/policy.h"
 #include "core/model/units.h"
 
@@ -11,7 +12,12 @@
 
 namespace nightjar {
 
-using Variables = std::map<std::string, std::string, std::less<>>;
+/// Which of the nights that passed without a controller `serve` starts.
+enum class CatchUp { Latest, All, None };
+
+constexpr auto namesOf(CatchUp) {
+    return std::array{"latest", "all", "none"};
+}
 
 /// The `[schedule]` table.
 struct ScheduleSettings {
@@ -19,6 +25,26 @@ struct ScheduleSettings {
     std::string controller;  ///< The only machine on which the schedule fires; empty: any.
     bool overlap = false;    ///< Whether several dates may run at once.
     Policy policy = Policy::Balanced;
+    CatchUp catchUp = CatchUp::Latest;
+    /// A ready job that others have overtaken for this long gets a host kept for it.
+    Duration reserveAfter = std::chrono::minutes(10);
+};
+
+/// The `[alerts]` table. A URL may hold `$NAME`, which the controller takes from its environment.
+struct AlertSettings {
+    std::string command;
+    std::string webhook;
+    std::string heartbeat;
+    Duration heartbeatEvery = std::chrono::minutes(1);
+
+    friend bool operator==(const AlertSettings&, const AlertSettings&) = default;
+};
+
+/// The `[retention]` table: how long the store keeps what.
+struct RetentionSettings {
+    Duration history = std::chrono::days(400);
+    Duration logs = std::chrono::days(30);
+    Duration samples = std::chrono::days(30);
 };
 
 /// The `[value]` table.
@@ -49,6 +75,9 @@ struct ProjectSettings {
     Variables vars;
     std::map<std::string, std::string> runners;  ///< By file extension.
     ScheduleSettings schedule;
+    std::map<std::string, int> pools;  ///< How many jobs may be in each at once.
+    AlertSettings alerts;
+    RetentionSettings retention;
     ValueSettings value;
     std::vector<HostSettings> hosts;  ///< Indexed by HostId, in the file's order. Never empty.
 };

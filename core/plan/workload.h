@@ -40,6 +40,7 @@ struct TaskSpec {
     LengthSource source = LengthSource::Guess;
     std::vector<std::string> needs;  ///< Host labels.
     std::vector<ResourceUse> uses;
+    Bytes memory = 0;  ///< Its expected peak. Only the controller knows what is free, so plans leave it aside.
     int priority = 0;
     std::optional<Duration> deadline;
     double weight = 0;

@@ -1,7 +1,7 @@
 #include "core/service/night_reader.h"
 
+#include "core/control/request_scope.h"
 #include "core/control/revision_changes.h"
-#include "core/control/task_board.h"
 #include "core/store/logs.h"
 #include "core/store/revisions.h"
 #include "core/store/runs.h"
@@ -32,7 +32,7 @@ void explainWaiting(NightStatus& night, const std::string& slotNote) {
         if (job.state == JobState::Blocked && culprit) {
             const auto verb = culprit->state == JobState::Failed ? "has" : "is";
             job.note = fmt::format("it needs {}, which {} {}", culprit->name, verb, nameOf(culprit->state));
-        } else if (job.state == JobState::Skipped) {
+        } else if (job.state == JobState::Skipped && job.note.empty()) {
             job.note = "it was added after this date ran; run the date again to include it";
         } else if (job.state == JobState::Waiting && job.note.empty()) {
             job.note = awaited.empty() ? slotNote : "it waits for " + control::someOf(awaited);
@@ -57,7 +57,8 @@ std::string noteOfReadyJobs(store::Transaction& transaction, const NightStatus& 
 NightStatus loadNightStatus(store::Transaction& transaction, BusinessDate date, const NightStatus* before) {
     NightStatus night{.date = date,
                       .run = store::loadRun(transaction, date).value_or(Run{.date = date}),
-                      .priorities = store::loadPriorities(transaction)[date]};
+                      .priorities = store::loadPriorities(transaction)[date],
+                      .holds = store::loadHolds(transaction)[date]};
     if (night.run.state == RunState::None) return night;
     const bool isKnown = before && before->revision && before->run.revision == night.run.revision;
     night.revision = isKnown ? before->revision : store::loadRevision(transaction, night.run.revision);
@@ -89,6 +90,7 @@ NightStatus loadNightStatus(store::Transaction& transaction, BusinessDate date, 
     const auto accepted = store::acceptedJobs(transaction);
     for (const JobId id : graph.ids()) {
         JobStatus& job = night.jobs[id.index()];
+        job.isOnHold = night.holds.contains(job.name);
         job.isHeld = job.state == JobState::Waiting && !control::isAccepted(graph.job(id), accepted);
     }
     night.logProgress = store::logProgress(transaction, date);
@@ -96,15 +98,28 @@ NightStatus loadNightStatus(store::Transaction& transaction, BusinessDate date, 
     return night;
 }
 
-RunPreview previewRun(store::Transaction& transaction, const RevisionPtr& revision, BusinessDate date) {
-    const auto run = store::loadRun(transaction, date);
-    control::TaskBoard board(date, revision, store::loadTasks(transaction, date));
-    board.reset(board.jobsForRun(run ? run->state : RunState::None));
-    RunPreview preview{.isFirstRun = !store::lastAttemptId(transaction) && store::acceptedJobs(transaction).empty()};
-    for (const JobId id : revision->graph.topologicalOrder()) {
-        if (board.task(id).state == JobState::Waiting) preview.jobs.push_back(board.task(id).job);
-    }
-    return preview;
+Result<RunPreview> previewRequest(store::Store& store, const RevisionPtr& revision, const Request& request) {
+    const auto preview = [&](store::Transaction& transaction) -> Result<RunPreview> {
+        const RunState state = store::loadRun(transaction, request.date).value_or(Run{}).state;
+        control::TaskBoard board(request.date, revision, store::loadTasks(transaction, request.date));
+        const auto scope = control::scopeOf(request, board, state);
+        if (!scope) return tl::unexpected(scope.error());
+        // A rerun is not credited with what a running date is going to start anyway.
+        std::vector<bool> startsAnyway;
+        for (const JobId id : board.graph().ids()) {
+            startsAnyway.push_back(request.kind != RequestKind::Run && state == RunState::Running &&
+                                   board.task(id).state == JobState::Waiting);
+        }
+        for (const JobId id : scope->jobs) startsAnyway[id.index()] = false;
+        board.reset(*scope);
+        RunPreview found{.isFirstRun = !store::lastAttemptId(transaction) && store::acceptedJobs(transaction).empty()};
+        for (const JobId id : board.graph().topologicalOrder()) {
+            if (board.task(id).state != JobState::Waiting || startsAnyway[id.index()]) continue;
+            found.jobs.push_back(board.task(id).job);
+        }
+        return found;
+    };
+    return store.read(preview).and_then(std::identity());
 }
 
 }  // namespace nightjar::service

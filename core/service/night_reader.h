@@ -1,6 +1,7 @@
 #pragma once
+#include "core/model/request.h"
 #include "core/service/status.h"
-#include "core/store/transaction.h"
+#include "core/store/store.h"
 
 namespace nightjar::service {
 
@@ -8,7 +9,9 @@ namespace nightjar::service {
 [[nodiscard]] NightStatus loadNightStatus(store::Transaction& transaction, BusinessDate date,
                                           const NightStatus* before = nullptr);
 
-/// The jobs that a Run request for `date` would start with `revision`.
-[[nodiscard]] RunPreview previewRun(store::Transaction& transaction, const RevisionPtr& revision, BusinessDate date);
+/// The jobs that a run, a rerun of any kind or a backfill would start with `revision`; a failure if it would be
+/// refused.
+[[nodiscard]] Result<RunPreview> previewRequest(store::Store& store, const RevisionPtr& revision,
+                                                const Request& request);
 
 }  // namespace nightjar::service

@@ -34,9 +34,10 @@ std::vector<Problem> RunTarget::errors() const {
     return errors;
 }
 
-Result<RunPreview> RunTarget::preview(BusinessDate date) const {
-    return readStoreOf(folder,
-                       [&](store::Transaction& transaction) { return previewRun(transaction, revision, date); });
+Result<RunPreview> RunTarget::preview(const Request& request) const {
+    return store::Store::open(folder, store::WhenMissing::ActEmpty)
+        .and_then(
+            [&](const std::unique_ptr<store::Store>& store) { return previewRequest(*store, revision, request); });
 }
 
 Result<> RunTarget::acceptAll() const {

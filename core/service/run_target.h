@@ -1,4 +1,5 @@
 #pragma once
+#include "core/model/request.h"
 #include "core/project/project_loader.h"
 #include "core/service/status.h"
 
@@ -20,7 +21,7 @@ struct RunTarget {
 
     [[nodiscard]] std::vector<Problem> errors() const;
     /// It stores nothing.
-    [[nodiscard]] Result<RunPreview> preview(BusinessDate date) const;
+    [[nodiscard]] Result<RunPreview> preview(const Request& request) const;
     /// Lets the schedule run the jobs that the folder has now.
     [[nodiscard]] Result<> acceptAll() const;
 };

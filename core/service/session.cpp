@@ -126,10 +126,13 @@ void Session::submit(const Request& request) {
 }
 
 QFuture<Result<RunPreview>> Session::previewRun() {
-    return withStore([revision = project(), date = date()](store::Store& store) -> Result<RunPreview> {
+    return preview({.kind = RequestKind::Run, .date = date()});
+}
+
+QFuture<Result<RunPreview>> Session::preview(const Request& request) {
+    return withStore([revision = project(), request](store::Store& store) -> Result<RunPreview> {
         if (!revision) return failure("the folder has not been read yet");
-        return store.read(
-            [&](store::Transaction& transaction) { return service::previewRun(transaction, revision, date); });
+        return previewRequest(store, revision, request);
     });
 }
 

@@ -44,6 +44,8 @@ public:
     void submit(const Request& request);
 
     [[nodiscard]] QFuture<Result<RunPreview>> previewRun();
+    /// The jobs that a run, a rerun of any kind or a backfill would start; a failure if it would be refused.
+    [[nodiscard]] QFuture<Result<RunPreview>> preview(const Request& request);
     /// What has come back of an attempt's output so far. Ask again on `nightChanged`.
     [[nodiscard]] QFuture<Result<std::string>> log(AttemptId attempt);
     /// The job's latest attempts on any date, newest first.

@@ -5,6 +5,7 @@
 #include "core/model/run.h"
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,7 @@ struct JobStatus {
     std::optional<Forecast> forecast;
     std::optional<int> priority;  ///< An override for this date only.
     bool isHeld = false;          ///< It has never run, so the schedule holds it until it is accepted.
+    bool isOnHold = false;        ///< A person keeps it from starting.
 
     friend bool operator==(const JobStatus&, const JobStatus&) = default;
 };
@@ -30,6 +32,7 @@ struct NightStatus {
     RevisionPtr revision;          ///< The one that the run pins; null if there is no run.
     std::vector<JobStatus> jobs;   ///< Sorted by name.
     Priorities priorities;         ///< The overrides for this date, also before it has a run.
+    std::set<std::string> holds;   ///< Likewise, the jobs that a person keeps from starting.
     std::int64_t logProgress = 0;  ///< It changes whenever a log grows.
 
     friend bool operator==(const NightStatus&, const NightStatus&) = default;
@@ -43,6 +46,7 @@ struct HostReport {
     HostStatus status;
     std::vector<HostSample> samples;  ///< Oldest first, the last 24 hours at most.
     std::vector<Attempt> live;        ///< Of any date; each holds a slot.
+    std::vector<ProcessSample> processes;
 };
 
 struct LoadReport {
@@ -61,10 +65,11 @@ struct ControllerReport {
     friend bool operator==(const ControllerReport&, const ControllerReport&) = default;
 };
 
-/// What a Run request would start.
+/// What a request would start.
 struct RunPreview {
     std::vector<std::string> jobs;  ///< In an order that the edges allow.
     bool isFirstRun = false;        ///< The project has never run, so the user is asked.
+    std::vector<std::string> warnings;
 };
 
 }  // namespace nightjar::service

@@ -21,6 +21,7 @@ struct SchedulePosition {
 void saveSchedulePosition(Transaction& transaction, const SchedulePosition& position);
 [[nodiscard]] SchedulePosition loadSchedulePosition(Transaction& transaction);
 
+/// Does nothing if an alert has had its cause before.
 void raiseAlert(Transaction& transaction, const Alert& alert);
 /// Newest first.
 [[nodiscard]] std::vector<Alert> latestAlerts(Transaction& transaction, int count);

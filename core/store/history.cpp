@@ -9,10 +9,10 @@ void addHistory(Transaction& transaction, const std::string& name, Instant befor
     if (!first) return;
     history.firstRun = std::min(*first, history.firstRun.value_or(*first));
     auto rows = transaction.query(
-        "SELECT ended - started, host FROM attempts WHERE job = ? AND state = 'succeeded' AND started < ? "
+        "SELECT ended - started, host, peak_memory FROM attempts WHERE job = ? AND state = 'succeeded' AND started < ? "
         "ORDER BY id DESC LIMIT ?",
         name, before, kRecentSuccesses - static_cast<int>(history.successes.size()));
-    for (PastLength past; rows.next(past.length, past.host);) history.successes.push_back(past);
+    for (PastLength past; rows.next(past.length, past.host, past.peakMemory);) history.successes.push_back(past);
 }
 
 }  // namespace

@@ -12,6 +12,7 @@ namespace nightjar::store {
 struct PastLength {
     Duration length{};
     std::string host;
+    std::optional<Bytes> peakMemory;
 };
 
 /// What earlier runs tell about a job, under its present name and those of `was`.

@@ -4,20 +4,23 @@ namespace nightjar::store {
 
 void saveHostStatus(Transaction& transaction, const HostStatus& status) {
     transaction.execute(
-        "INSERT INTO hosts (name, state, message, since) VALUES (?, ?, ?, ?) ON CONFLICT (name) DO UPDATE SET "
-        "state = excluded.state, message = excluded.message, since = excluded.since",
-        status.name, status.condition, status.message, status.since);
+        "INSERT INTO hosts (name, state, message, since, drained) VALUES (?, ?, ?, ?, ?) ON CONFLICT (name) DO UPDATE "
+        "SET "
+        "state = excluded.state, message = excluded.message, since = excluded.since, drained = excluded.drained",
+        status.name, status.condition, status.message, status.since, status.isDrained);
 }
 
 std::map<std::string, HostStatus> loadHostStatuses(Transaction& transaction) {
-    auto rows = transaction.query("SELECT name, state, message, since FROM hosts");
+    auto rows = transaction.query("SELECT name, state, message, since, drained FROM hosts");
     std::map<std::string, HostStatus> statuses;
-    for (HostStatus row; rows.next(row.name, row.condition, row.message, row.since);) statuses[row.name] = row;
+    for (HostStatus row; rows.next(row.name, row.condition, row.message, row.since, row.isDrained);)
+        statuses[row.name] = row;
     return statuses;
 }
 
 void forgetHostStatuses(Transaction& transaction) {
-    transaction.execute("DELETE FROM hosts");
+    transaction.execute("DELETE FROM hosts WHERE drained = 0");
+    transaction.execute("UPDATE hosts SET state = ?, message = ''", HostCondition::Idle);
 }
 
 void saveSample(Transaction& transaction, const std::string& host, const HostSample& sample) {
@@ -54,9 +57,9 @@ std::vector<BacklogSample> backlogAfter(Transaction& transaction, Instant after)
     return samples;
 }
 
-void thinSamples(Transaction& transaction, Instant now) {
-    transaction.execute("DELETE FROM host_samples WHERE taken < ?", now - kSampleRetention);
-    transaction.execute("DELETE FROM backlog_samples WHERE taken < ?", now - kSampleRetention);
+void thinSamples(Transaction& transaction, Instant now, Duration kept) {
+    transaction.execute("DELETE FROM host_samples WHERE taken < ?", now - kept);
+    transaction.execute("DELETE FROM backlog_samples WHERE taken < ?", now - kept);
 }
 
 }  // namespace nightjar::store

@@ -12,7 +12,7 @@ inline constexpr Duration kSampleRetention = std::chrono::hours(24);
 
 void saveHostStatus(Transaction& transaction, const HostStatus& status);
 [[nodiscard]] std::map<std::string, HostStatus> loadHostStatuses(Transaction& transaction);
-/// What an earlier controller knew of the hosts no longer holds.
+/// What an earlier controller knew of the hosts no longer holds, except that one is drained.
 void forgetHostStatuses(Transaction& transaction);
 
 void saveSample(Transaction& transaction, const std::string& host, const HostSample& sample);
@@ -22,7 +22,7 @@ void saveSample(Transaction& transaction, const std::string& host, const HostSam
 void saveBacklog(Transaction& transaction, const BacklogSample& sample);
 [[nodiscard]] std::vector<BacklogSample> backlogAfter(Transaction& transaction, Instant after);
 
-/// Drops the samples that are older than kSampleRetention.
-void thinSamples(Transaction& transaction, Instant now);
+/// Drops the samples that are older than `kept`.
+void thinSamples(Transaction& transaction, Instant now, Duration kept);
 
 }  // namespace nightjar::store

@@ -1,31 +1,60 @@
 #include "core/store/requests.h"
 
+#include <QStringList>
+
+#include <fmt/format.h>
+
 namespace nightjar::store {
+namespace {
+
+template <class... Values>
+std::vector<RequestRecord> selectRequests(Transaction& transaction, const char* clauses, const Values&... values) {
+    const std::string select =
+        "SELECT id, made, requester, refusal, kind, date, subject, priority, policy, reason, jobs, repeats_successes "
+        "FROM requests ";
+    auto rows = transaction.query(select + clauses, values...);
+    std::vector<RequestRecord> records;
+    RequestRecord row;
+    Request& request = row.request;
+    for (std::string jobs;
+         rows.next(row.id, row.made, row.requester, row.refusal, request.kind, request.date, request.subject,
+                   request.priority, request.policy, request.reason, jobs, request.repeatsSuccesses);) {
+        request.jobs.clear();
+        for (const QString& job : QString::fromStdString(jobs).split('\n', Qt::SkipEmptyParts)) {
+            request.jobs.push_back(job.toStdString());
+        }
+        records.push_back(row);
+    }
+    return records;
+}
+
+}  // namespace
 
 RequestId addRequest(Transaction& transaction, const Request& request, const std::string& requester, Instant now) {
     const RequestId id(transaction.single<std::int64_t>("SELECT MAX(id) FROM requests").value_or(0) + 1);
     transaction.execute(
-        "INSERT INTO requests (id, made, requester, kind, date, subject, priority, policy) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        id, now, requester, request.kind, request.date, request.subject, request.priority, request.policy);
+        "INSERT INTO requests (id, made, requester, kind, date, subject, priority, policy, reason, jobs, "
+        "repeats_successes) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        id, now, requester, request.kind, request.date, request.subject, request.priority, request.policy,
+        request.reason, fmt::format("{}", fmt::join(request.jobs, "\n")), request.repeatsSuccesses);
     return id;
 }
 
-std::vector<OpenRequest> openRequests(Transaction& transaction, RequestId after) {
-    auto rows = transaction.query(
-        "SELECT id, made, kind, date, subject, priority, policy FROM requests WHERE handled IS NULL AND id > ? "
-        "ORDER BY id",
-        after);
-    std::vector<OpenRequest> requests;
-    for (OpenRequest row; rows.next(row.id, row.made, row.request.kind, row.request.date, row.request.subject,
-                                    row.request.priority, row.request.policy);) {
-        requests.push_back(row);
-    }
-    return requests;
+std::vector<RequestRecord> openRequests(Transaction& transaction, RequestId after) {
+    return selectRequests(transaction, "WHERE handled IS NULL AND id > ? ORDER BY id", after);
+}
+
+std::vector<RequestRecord> latestRequests(Transaction& transaction, int count) {
+    return selectRequests(transaction, "ORDER BY id DESC LIMIT ?", count);
+}
+
+std::vector<RequestRecord> requestsOn(Transaction& transaction, BusinessDate date) {
+    return selectRequests(transaction, "WHERE date = ? ORDER BY id DESC", date);
 }
 
 void answerRequest(Transaction& transaction, RequestId id, const std::string& refusal, Instant now) {
-    transaction.execute("UPDATE requests SET handled = ?, refusal = ? WHERE id = ?", now, refusal, id);
+    transaction.execute("UPDATE requests SET handled = ?, refusal = ? WHERE id = ? AND handled IS NULL", now, refusal,
+                        id);
 }
 
 std::optional<std::string> answerTo(Transaction& transaction, RequestId id) {

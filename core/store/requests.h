@@ -8,17 +8,14 @@
 
 namespace nightjar::store {
 
-struct OpenRequest {
-    RequestId id;
-    Instant made;
-    Request request;
-};
-
 [[nodiscard]] RequestId addRequest(Transaction& transaction, const Request& request, const std::string& requester,
                                    Instant now);
 /// Oldest first.
-[[nodiscard]] std::vector<OpenRequest> openRequests(Transaction& transaction, RequestId after);
-/// An empty `refusal` means that it was carried out.
+[[nodiscard]] std::vector<RequestRecord> openRequests(Transaction& transaction, RequestId after);
+/// Who did what. Newest first, like the next.
+[[nodiscard]] std::vector<RequestRecord> latestRequests(Transaction& transaction, int count);
+[[nodiscard]] std::vector<RequestRecord> requestsOn(Transaction& transaction, BusinessDate date);
+/// An empty `refusal` means that it was carried out. The first answer stands.
 void answerRequest(Transaction& transaction, RequestId id, const std::string& refusal, Instant now);
 /// None while it is open, else as given to answerRequest.
 [[nodiscard]] std::optional<std::string> answerTo(Transaction& transaction, RequestId id);

@@ -32,11 +32,25 @@ void fields(Is<UnresolvedSql> auto& sql, auto&& field) {
     field("text", sql.text);
 }
 
+void fields(Is<Awaited> auto& awaited, auto&& field) {
+    field("file", awaited.file);
+    field("command", awaited.command);
+    field("query", awaited.query);
+    field("probe", awaited.probe);
+    field("every_ms", awaited.every);
+    field("timeout_ms", awaited.timeout);
+}
+
 void fields(Is<JobSettings> auto& settings, auto&& field) {
     field("args", settings.args);
     field("needs", settings.needs);
     field("retries", settings.retries);
     field("retry_delay_ms", settings.retryDelay);
+    field("retry_backoff", settings.retryBackoff);
+    field("pools", settings.pools);
+    field("memory", settings.memory);
+    field("run_on", settings.runOn);
+    field("wait_for", settings.waitFor);
     field("timeout_ms", settings.timeout);
     field("fail_on_output", settings.failOnOutput);
     field("estimate_ms", settings.estimate);
@@ -57,6 +71,9 @@ void fields(Is<Job> auto& job, auto&& field) {
     field("run_file", job.runFile);
     field("parts", job.parts);
     field("settings", job.settings);
+    field("after_previous", job.afterPrevious);
+    field("family", job.family);
+    field("member", job.member);
     field("reads", job.reads);
     field("writes", job.writes);
     field("path_reads", job.pathReads);
@@ -115,6 +132,10 @@ void fields(Is<HostSettings> auto& host, auto&& field) {
     field("labels", host.labels);
     field("max_cpu", host.maxCpu);
     field("min_free_memory", host.minFreeMemory);
+    field("min_free_disk", host.minFreeDisk);
+    field("mounts", host.mounts);
+    field("jump", host.jump);
+    field("password_command", host.passwordCommand);
 }
 
 void fields(Is<ScheduleSettings> auto& schedule, auto&& field) {
@@ -122,6 +143,21 @@ void fields(Is<ScheduleSettings> auto& schedule, auto&& field) {
     field("controller", schedule.controller);
     field("overlap", schedule.overlap);
     field("policy", schedule.policy);
+    field("catch_up", schedule.catchUp);
+    field("reserve_after_ms", schedule.reserveAfter);
+}
+
+void fields(Is<AlertSettings> auto& alerts, auto&& field) {
+    field("command", alerts.command);
+    field("webhook", alerts.webhook);
+    field("heartbeat", alerts.heartbeat);
+    field("heartbeat_every_ms", alerts.heartbeatEvery);
+}
+
+void fields(Is<RetentionSettings> auto& retention, auto&& field) {
+    field("history_ms", retention.history);
+    field("logs_ms", retention.logs);
+    field("samples_ms", retention.samples);
 }
 
 void fields(Is<ValueSettings> auto& value, auto&& field) {
@@ -150,6 +186,9 @@ void fields(Is<ProjectSettings> auto& settings, auto&& field) {
     field("vars", settings.vars);
     field("runners", settings.runners);
     field("schedule", settings.schedule);
+    field("pools", settings.pools);
+    field("alerts", settings.alerts);
+    field("retention", settings.retention);
     field("value", settings.value);
     field("hosts", settings.hosts);
 }

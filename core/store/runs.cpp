@@ -6,12 +6,12 @@ namespace {
 template <class... Values>
 std::vector<Attempt> selectAttempts(Transaction& transaction, const char* clauses, const Values&... values) {
     const std::string select =
-        "SELECT id, date, job, number, host, revision, state, started, ended, exit_status, stop, message "
-        "FROM attempts ";
+        "SELECT id, date, job, number, host, revision, state, started, ended, exit_status, stop, message, cpu_time, "
+        "peak_memory FROM attempts ";
     auto rows = transaction.query(select + clauses, values...);
     std::vector<Attempt> attempts;
     for (Attempt row; rows.next(row.id, row.date, row.job, row.number, row.host, row.revision, row.state, row.started,
-                                row.ended, row.exit, row.stop, row.message);) {
+                                row.ended, row.exit, row.stop, row.message, row.cpuTime, row.peakMemory);) {
         attempts.push_back(row);
     }
     return attempts;
@@ -27,17 +27,19 @@ std::vector<BusinessDate> datesIn(Rows rows) {
 
 void saveRun(Transaction& transaction, const Run& run) {
     transaction.execute(
-        "INSERT INTO runs (date, revision, state, policy, started, ended, message) VALUES (?, ?, ?, ?, ?, ?, ?) "
+        "INSERT INTO runs (date, revision, state, policy, started, ended, message, backfill) VALUES (?, ?, ?, ?, ?, ?, "
+        "?, ?) "
         "ON CONFLICT (date) DO UPDATE SET revision = excluded.revision, state = excluded.state, "
-        "policy = excluded.policy, ended = excluded.ended, message = excluded.message",
-        run.date, run.revision, run.state, run.policy, run.started, run.ended, run.message);
+        "policy = excluded.policy, ended = excluded.ended, message = excluded.message, backfill = excluded.backfill",
+        run.date, run.revision, run.state, run.policy, run.started, run.ended, run.message, run.isBackfill);
 }
 
 std::optional<Run> loadRun(Transaction& transaction, BusinessDate date) {
     Run run{.date = date};
-    auto rows =
-        transaction.query("SELECT revision, state, policy, started, ended, message FROM runs WHERE date = ?", date);
-    if (!rows.next(run.revision, run.state, run.policy, run.started, run.ended, run.message)) return std::nullopt;
+    auto rows = transaction.query(
+        "SELECT revision, state, policy, started, ended, message, backfill FROM runs WHERE date = ?", date);
+    if (!rows.next(run.revision, run.state, run.policy, run.started, run.ended, run.message, run.isBackfill))
+        return std::nullopt;
     return run;
 }
 
@@ -51,21 +53,29 @@ std::vector<BusinessDate> datesActiveSince(Transaction& transaction, Instant mom
     return datesIn(transaction.query("SELECT date FROM runs WHERE ended IS NULL OR ended > ?", moment));
 }
 
+std::optional<BusinessDate> firstDate(Transaction& transaction) {
+    return transaction.single<BusinessDate>("SELECT MIN(date) FROM runs");
+}
+
+std::optional<BusinessDate> dateAfter(Transaction& transaction, BusinessDate date) {
+    return transaction.single<BusinessDate>("SELECT MIN(date) FROM runs WHERE date > ?", date);
+}
+
 void saveTask(Transaction& transaction, const Task& task) {
     transaction.execute(
-        "INSERT INTO tasks (date, job, state, attempts, retries_used, not_before, note) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (date, job) DO UPDATE SET state = excluded.state, "
+        "INSERT INTO tasks (date, job, state, attempts, retries_used, not_before, note, awaited_since) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (date, job) DO UPDATE SET state = excluded.state, "
         "attempts = excluded.attempts, retries_used = excluded.retries_used, not_before = excluded.not_before, "
-        "note = excluded.note",
-        task.date, task.job, task.state, task.attempts, task.retriesUsed, task.notBefore, task.note);
+        "note = excluded.note, awaited_since = excluded.awaited_since",
+        task.date, task.job, task.state, task.attempts, task.retriesUsed, task.notBefore, task.note, task.awaitedSince);
 }
 
 std::vector<Task> loadTasks(Transaction& transaction, BusinessDate date) {
     auto rows = transaction.query(
-        "SELECT job, state, attempts, retries_used, not_before, note FROM tasks WHERE date = ?", date);
+        "SELECT job, state, attempts, retries_used, not_before, note, awaited_since FROM tasks WHERE date = ?", date);
     std::vector<Task> tasks;
     for (Task row{.date = date};
-         rows.next(row.job, row.state, row.attempts, row.retriesUsed, row.notBefore, row.note);) {
+         rows.next(row.job, row.state, row.attempts, row.retriesUsed, row.notBefore, row.note, row.awaitedSince);) {
         tasks.push_back(row);
     }
     return tasks;
@@ -84,6 +94,20 @@ std::map<BusinessDate, Priorities> loadPriorities(Transaction& transaction) {
     std::string job;
     for (int priority = 0; rows.next(date, job, priority);) priorities[date][job] = priority;
     return priorities;
+}
+
+void saveHold(Transaction& transaction, BusinessDate date, const std::string& job, bool isOnHold) {
+    transaction.execute(isOnHold ? "INSERT INTO holds (date, job) VALUES (?, ?) ON CONFLICT DO NOTHING"
+                                 : "DELETE FROM holds WHERE date = ? AND job = ?",
+                        date, job);
+}
+
+Holds loadHolds(Transaction& transaction) {
+    auto rows = transaction.query("SELECT date, job FROM holds");
+    Holds holds;
+    BusinessDate date;
+    for (std::string job; rows.next(date, job);) holds[date].insert(job);
+    return holds;
 }
 
 void saveForecast(Transaction& transaction, BusinessDate date, const std::string& job,
@@ -105,11 +129,13 @@ std::map<std::string, Forecast> loadForecasts(Transaction& transaction, Business
 void saveAttempt(Transaction& transaction, const Attempt& attempt) {
     transaction.execute(
         "INSERT INTO attempts (id, date, job, number, host, revision, state, started, ended, exit_status, stop, "
-        "message) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET state = excluded.state, "
-        "ended = excluded.ended, exit_status = excluded.exit_status, stop = excluded.stop, message = excluded.message "
-        "WHERE attempts.ended IS NULL",
+        "message, cpu_time, peak_memory) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE "
+        "SET state = excluded.state, "
+        "ended = excluded.ended, exit_status = excluded.exit_status, stop = excluded.stop, message = excluded.message, "
+        "cpu_time = excluded.cpu_time, peak_memory = excluded.peak_memory WHERE attempts.ended IS NULL",
         attempt.id, attempt.date, attempt.job, attempt.number, attempt.host, attempt.revision, attempt.state,
-        attempt.started, attempt.ended, attempt.exit, attempt.stop, attempt.message);
+        attempt.started, attempt.ended, attempt.exit, attempt.stop, attempt.message, attempt.cpuTime,
+        attempt.peakMemory);
 }
 
 std::vector<Attempt> attemptsOn(Transaction& transaction, BusinessDate date) {

@@ -16,12 +16,18 @@ void saveRun(Transaction& transaction, const Run& run);
 [[nodiscard]] std::vector<BusinessDate> unfinishedDates(Transaction& transaction);
 /// Those that are running, or have ended after `moment`.
 [[nodiscard]] std::vector<BusinessDate> datesActiveSince(Transaction& transaction, Instant moment);
+/// Among the dates that have a run, like the next.
+[[nodiscard]] std::optional<BusinessDate> firstDate(Transaction& transaction);
+[[nodiscard]] std::optional<BusinessDate> dateAfter(Transaction& transaction, BusinessDate date);
 
 void saveTask(Transaction& transaction, const Task& task);
 [[nodiscard]] std::vector<Task> loadTasks(Transaction& transaction, BusinessDate date);
 
 void savePriority(Transaction& transaction, BusinessDate date, const std::string& job, std::optional<int> priority);
 [[nodiscard]] std::map<BusinessDate, Priorities> loadPriorities(Transaction& transaction);
+
+void saveHold(Transaction& transaction, BusinessDate date, const std::string& job, bool isOnHold);
+[[nodiscard]] Holds loadHolds(Transaction& transaction);
 
 void saveForecast(Transaction& transaction, BusinessDate date, const std::string& job,
                   const std::optional<Forecast>& forecast);

@@ -39,7 +39,8 @@ CREATE TABLE runs (
     policy TEXT NOT NULL,
     started BIGINT NOT NULL,
     ended BIGINT,
-    message TEXT NOT NULL
+    message TEXT NOT NULL,
+    backfill INTEGER NOT NULL
 );
 
 CREATE TABLE tasks (
@@ -50,6 +51,7 @@ CREATE TABLE tasks (
     retries_used INTEGER NOT NULL,
     not_before BIGINT,
     note TEXT NOT NULL,
+    awaited_since BIGINT,
     PRIMARY KEY (date, job)
 );
 
@@ -58,6 +60,13 @@ CREATE TABLE priorities (
     date TEXT NOT NULL,
     job TEXT NOT NULL,
     priority INTEGER NOT NULL,
+    PRIMARY KEY (date, job)
+);
+
+-- Likewise, the jobs that a person keeps from starting.
+CREATE TABLE holds (
+    date TEXT NOT NULL,
+    job TEXT NOT NULL,
     PRIMARY KEY (date, job)
 );
 
@@ -84,6 +93,8 @@ CREATE TABLE attempts (
     exit_status INTEGER,
     stop TEXT NOT NULL,
     message TEXT NOT NULL,
+    cpu_time BIGINT,
+    peak_memory BIGINT,
     collected INTEGER NOT NULL DEFAULT 0,
     UNIQUE (date, job, number)
 );
@@ -104,7 +115,7 @@ CREATE TABLE accepted_jobs (
     job TEXT PRIMARY KEY
 );
 
--- `refusal` says why the controller did not carry a handled request out.
+-- `refusal` says why the controller did not carry a handled request out. `jobs` has a name on each line.
 CREATE TABLE requests (
     id BIGINT PRIMARY KEY,
     made BIGINT NOT NULL,
@@ -114,40 +125,23 @@ CREATE TABLE requests (
     subject TEXT NOT NULL,
     priority INTEGER,
     policy TEXT,
+    reason TEXT NOT NULL,
+    jobs TEXT NOT NULL,
+    repeats_successes INTEGER NOT NULL,
     handled BIGINT,
     refusal TEXT
 );
 
 CREATE INDEX requests_open ON requests (id) WHERE handled IS NULL;
 
+-- `sent` is 1 once the alert has gone to the project's command and webhook.
 CREATE TABLE alerts (
     id BIGINT PRIMARY KEY,
     raised BIGINT NOT NULL,
-    message TEXT NOT NULL
-);
-
-CREATE TABLE hosts (
-    name TEXT PRIMARY KEY,
-    state TEXT NOT NULL,
     message TEXT NOT NULL,
-    since BIGINT NOT NULL
-);
-
-CREATE TABLE host_samples (
+    cause TEXT UNIQUE,
+    date TEXT,
+    job TEXT NOT NULL,
     host TEXT NOT NULL,
-    taken BIGINT NOT NULL,
-    cores INTEGER NOT NULL,
-    cpu_percent DOUBLE PRECISION NOT NULL,
-    load_average DOUBLE PRECISION NOT NULL,
-    memory_total BIGINT NOT NULL,
-    memory_available BIGINT NOT NULL,
-    disk_total BIGINT NOT NULL,
-    disk_available BIGINT NOT NULL,
-    PRIMARY KEY (taken, host)
-);
-
-CREATE TABLE backlog_samples (
-    taken BIGINT PRIMARY KEY,
-    ready INTEGER NOT NULL,
-    running INTEGER NOT NULL
+    sent INTEGER NOT NULL DEFAULT 0
 );

@@ -17,7 +17,7 @@ public:
         const auto target = call_.open();
         const auto date = target.and_then([this](const auto& opened) { return call_.businessDate(opened); });
         if (!date) return report(date.error());
-        const auto preview = target->preview(*date);
+        const auto preview = target->preview({.date = *date});
         if (!preview) return report(preview.error(), ExitStatus::WorkFailed);
         if (preview->isFirstRun && !target->errors().empty()) return ExitStatus::WorkFailed;
         if (!confirmFirstRun(*preview)) return ExitStatus::WorkFailed;

@@ -1,0 +1,19 @@
+#include "core/control/measurements.h"
+
+#include "core/store/host_records.h"
+#include "core/store/logs.h"
+#include "core/store/runs.h"
+
+namespace nightjar::control {
+
+void recordMeasurement(store::Transaction& transaction, const std::string& host, const hosts::HostEvent& event) {
+    if (const auto* sampled = std::get_if<hosts::Sampled>(&event)) {
+        store::saveSample(transaction, host, sampled->sample);
+    } else if (const auto* piece = std::get_if<hosts::LogArrived>(&event)) {
+        store::appendLog(transaction, piece->attempt, piece->position, piece->bytes);
+    } else if (const auto* complete = std::get_if<hosts::LogComplete>(&event)) {
+        store::markCollected(transaction, complete->attempt);
+    }
+}
+
+}  // namespace nightjar::control

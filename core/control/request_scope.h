@@ -1,0 +1,16 @@
+#pragma once
+#include "core/control/task_board.h"
+#include "core/model/request.h"
+
+#include <string>
+
+namespace nightjar::control {
+
+/// What a run, a rerun of any kind or a backfill takes on, or why it is refused. `board` has the newest revision, and
+/// `state` is that of its date. The controller and the previews share it, so that they cannot differ.
+[[nodiscard]] Result<Scope> scopeOf(const Request& request, const TaskBoard& board, RunState state);
+
+[[nodiscard]] std::string noSuchJob(const std::string& name);
+[[nodiscard]] std::string hasNotRun(BusinessDate date);
+
+}  // namespace nightjar::control
