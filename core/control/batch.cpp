@@ -4,8 +4,24 @@
 #include "core/store/host_records.h"
 #include "core/store/requests.h"
 #include "core/store/runs.h"
+#include "core/store/task_lookup.h"
 
 namespace nightjar::control {
+namespace {
+
+/// It goes through the store, so that a crash cannot lose it.
+void resumeFollowers(store::Transaction& transaction, std::span<const Task> followable, Instant now) {
+    std::set<BusinessDate> dates;
+    for (const Task& task : followable) {
+        const auto waiting = store::datesLeftWaiting(transaction, task.date, waitsForPrecedent(task.job, task.date));
+        dates.insert(waiting.begin(), waiting.end());
+    }
+    for (const BusinessDate date : dates) {
+        std::ignore = store::addRequest(transaction, {RequestKind::Resume, date}, "nightjar", now);
+    }
+}
+
+}  // namespace
 
 void record(store::Transaction& transaction, const Batch& batch, Instant now) {
     const Decisions& decided = batch.decisions;
@@ -14,9 +30,11 @@ void record(store::Transaction& transaction, const Batch& batch, Instant now) {
     for (const Attempt& attempt : decided.attempts) store::saveAttempt(transaction, attempt);
     for (const auto& [date, job, forecast] : decided.forecasts) store::saveForecast(transaction, date, job, forecast);
     for (const auto& [date, job, tier] : decided.priorities) store::savePriority(transaction, date, job, tier);
+    for (const auto& [date, job, isOnHold] : decided.holds) store::saveHold(transaction, date, job, isOnHold);
+    resumeFollowers(transaction, decided.followable, now);
     for (const HostStatus& status : decided.hosts) store::saveHostStatus(transaction, status);
     for (const std::string& job : decided.accepted) store::acceptJob(transaction, job);
-    for (const std::string& message : decided.alerts) store::raiseAlert(transaction, {now, message});
+    for (const Alert& alert : decided.alerts) store::raiseAlert(transaction, alert);
     for (const auto& [request, refusal] : decided.answers) store::answerRequest(transaction, request, refusal, now);
     if (decided.backlog) store::saveBacklog(transaction, *decided.backlog);
     if (batch.schedule) store::saveSchedulePosition(transaction, *batch.schedule);

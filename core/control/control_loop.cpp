@@ -103,7 +103,8 @@ private:
     void take(HostNews& news, Batch& batch, Instant now) {
         if (!pool_.isCurrent(news)) return;
         controller_.handle(news.host, news.event, now);
-        batch.measurements.push_back(std::move(news));
+        const auto* piece = std::get_if<hosts::LogArrived>(&news.event);
+        if (!piece || !isProbe(piece->attempt)) batch.measurements.push_back(std::move(news));
     }
 
     void take(Arrival& arrival, Batch& batch, Decisions& aside, Instant now) {
@@ -112,11 +113,14 @@ private:
             controller_.useHosts(newest_->settings.hosts, now);
         }
         if (arrival.schedule) batch.schedule = arrival.schedule;
-        std::ranges::move(arrival.alerts, std::back_inserter(aside.alerts));
+        for (std::string& message : arrival.alerts) aside.alerts.push_back({now, std::move(message)});
         std::ranges::move(arrival.dropped, std::back_inserter(aside.answers));
         for (Requested& requested : arrival.requests) {
             // Read here and not by the intake, whose view may be older than this loop's last commit.
             const auto read = store_.read([&](store::Transaction& transaction) {
+                if (auto& newest = requested.newest) {
+                    newest->unmet = unmetPrecedents(transaction, *newest->revision, requested.request.date);
+                }
                 if (controller_.holds(requested.request.date)) return;
                 requested.stored = loadNight(transaction, loop_.options_, requested.request.date, requested.newest);
             });
@@ -125,7 +129,7 @@ private:
             } else if (requested.id) {
                 aside.answers.push_back({*requested.id, describe(read.error())});
             } else {
-                aside.alerts.push_back("The scheduled run did not start: " + describe(read.error()));
+                aside.alerts.push_back({now, "The scheduled run did not start: " + describe(read.error())});
             }
         }
     }
@@ -148,6 +152,7 @@ private:
             if (auto connected = pool_.connect(*decided.connect); !connected) return connected;
         }
         for (const Start& start : decided.starts) pool_.launch(start);
+        for (const Start& probe : decided.probes) pool_.launch(probe);
         for (const Attempt& attempt : decided.cancels) {
             if (hosts::Host* host = pool_.find(attempt.host)) host->cancel(attempt.id);
         }

@@ -1,6 +1,6 @@
 #include "core/control/controller.h"
 
-#include <fmt/format.h>
+#include "core/control/alerts.h"
 
 #include <algorithm>
 
@@ -16,6 +16,8 @@ void applyEnding(Attempt& attempt, const hosts::Ended& ended, Instant now) {
     const bool isLate = ended.length && now - attempt.started > *ended.length + kLateNews;
     attempt.ended = isLate ? attempt.started + *ended.length : now;
     attempt.exit = ended.exit;
+    attempt.cpuTime = ended.cpuTime;
+    attempt.peakMemory = ended.peakMemory;
     attempt.state = JobState::Failed;
     attempt.message.clear();
     switch (ended.ending) {
@@ -34,22 +36,22 @@ void applyEnding(Attempt& attempt, const hosts::Ended& ended, Instant now) {
             break;
         case hosts::Ending::Lost:
             attempt.state = JobState::Lost;
-            attempt.message = "it is gone from its host without a result";
+            attempt.message = attempt.stop == StopReason::Abandon ? "its host was abandoned"
+                                                                  : "it is gone from its host without a result";
             break;
     }
-}
-
-bool isOutOfReach(HostCondition condition) {
-    return condition == HostCondition::Away || condition == HostCondition::Refused;
 }
 
 }  // namespace
 
 Controller::Controller(Recovered recovered, Dispatch dispatch, Instant now)
-    : dispatch_(dispatch), folderHosts_(std::move(recovered.liveHosts)) {
-    shared_.accepted = std::move(recovered.accepted);
-    shared_.priorities = std::move(recovered.priorities);
-    shared_.nextAttempt = recovered.nextAttempt;
+    : dispatch_(dispatch),
+      shared_{.fleet = Fleet(std::move(recovered.drained)),
+              .accepted = std::move(recovered.accepted),
+              .priorities = std::move(recovered.priorities),
+              .holds = std::move(recovered.holds),
+              .nextAttempt = recovered.nextAttempt},
+      folderHosts_(std::move(recovered.liveHosts)) {
     for (const Attempt& attempt : recovered.live) shared_.fleet.live()[attempt.id] = attempt;
     for (StoredNight& night : recovered.nights) nights_.emplace_back(std::move(night), shared_);
     chooseHosts(now);
@@ -67,6 +69,11 @@ bool Controller::holds(BusinessDate date) const {
 
 void Controller::useHosts(std::vector<HostSettings> hosts, Instant now) {
     folderHosts_ = std::move(hosts);
+    // A folder whose hosts have all been removed is left with this machine, which nobody chose for the run.
+    const bool isOnlyLocal = folderHosts_.size() == 1 && folderHosts_.front().kind == HostKind::Local;
+    for (Night& night : nights_) {
+        if (night.isRunning() && !isOnlyLocal) night.addHosts(folderHosts_);
+    }
     chooseHosts(now);
 }
 
@@ -86,18 +93,19 @@ void Controller::handle(const std::string& host, const hosts::HostEvent& event, 
     Fleet& fleet = shared_.fleet;
     const HostCondition before = fleet.condition(host);
     if (const auto* ended = std::get_if<hosts::Ended>(&event)) {
-        attemptEnded(*ended, now);
+        if (!isProbe(ended->attempt)) return attemptEnded(*ended, now);
+        for (Night& night : nights_) night.probeEnded(*ended, now);
+    } else if (const auto* piece = std::get_if<hosts::LogArrived>(&event); piece && isProbe(piece->attempt)) {
+        for (Night& night : nights_) night.probePrinted(*piece);
     } else if (const auto* sampled = std::get_if<hosts::Sampled>(&event)) {
-        fleet.sampled(host, sampled->sample, now, shared_.decisions);
+        fleet.sampled(host, *sampled, now, shared_.decisions);
     } else if (const auto* why = std::get_if<hosts::Unreachable>(&event)) {
         fleet.unreachable(host, *why, now, shared_.decisions);
     } else if (std::holds_alternative<hosts::Reached>(event)) {
         fleet.reached(host, now, shared_.decisions);
     } else if (const auto* survived = std::get_if<hosts::Survived>(&event)) {
         if (const auto found = fleet.live().find(survived->attempt); found != fleet.live().end()) {
-            shared_.decisions.alerts.push_back(
-                fmt::format("{} on {} has processes that outlived KILL. It counts as running until they are gone.",
-                            found->second.job, host));
+            shared_.decisions.alerts.push_back(alerts::survived(found->second, now));
         }
     }
     if (fleet.condition(host) != before) hostChanged(host, before);
@@ -115,9 +123,9 @@ void Controller::hostChanged(const std::string& host, HostCondition before) {
 }
 
 void Controller::attemptEnded(const hosts::Ended& ended, Instant now) {
-    const auto found = shared_.fleet.live().extract(ended.attempt);
+    auto found = shared_.fleet.remove(ended.attempt, now);
     if (!found) return;
-    Attempt& attempt = found.mapped();
+    Attempt& attempt = *found;
     applyEnding(attempt, ended, now);
     shared_.decisions.attempts.push_back(attempt);
     for (Night& night : nights_) night.attemptEnded(attempt, now);
@@ -138,24 +146,48 @@ void Controller::startWhatFits(Night& night, Instant now) {
     }
 }
 
+void Controller::passOnTasks() {
+    const auto& tasks = shared_.decisions.tasks;
+    std::size_t next = tasks.size();
+    for (Night& night : nights_) night.flush();
+    for (; next < tasks.size(); ++next) {
+        for (Night& night : nights_) night.earlierTaskChanged(tasks[next]);
+    }
+}
+
+Standing Controller::standingOf(const Night& night, bool anotherGoesFirst) const {
+    Standing standing{.hasItsTurn = !anotherGoesFirst};
+    for (const Night& other : nights_) {
+        if (&other == &night || !other.isRunning()) continue;
+        standing.hasItsTurn = standing.hasItsTurn && !other.hasLiveAttempts();
+        standing.followsARunningDate |= night.follows(other.run().date);
+    }
+    standing.hasItsTurn |= night.pin().revision->settings.schedule.overlap;
+    return standing;
+}
+
 Decisions Controller::decide(Instant now) {
-    bool anotherRuns = false;
+    for (Requested& requested : std::exchange(undecided_, {})) handle(std::move(requested), now);
+    shared_.fleet.watch(now, shared_.decisions);
+    passOnTasks();
+    nights_.sort([](const Night& one, const Night& other) { return !one.run().isBackfill && other.run().isBackfill; });
+
+    bool anotherGoesFirst = false;
     bool oneHasEnded = false;
     for (Night& night : nights_) {
         night.release(now);
-        const bool hasItsTurn = !anotherRuns || night.pin().revision->settings.schedule.overlap;
-        if (night.isRunning() && hasItsTurn) {
-            if (dispatch_ == Dispatch::On) startWhatFits(night, now);
-            if (dispatch_ == Dispatch::On || night.readyCount() == 0) night.conclude(now);
-            oneHasEnded |= !night.isRunning();
+        if (!night.isRunning()) continue;
+        const Standing standing = standingOf(night, anotherGoesFirst);
+        if (standing.hasItsTurn && dispatch_ == Dispatch::On) {
+            startWhatFits(night, now);
+            night.sendProbes(now);
         }
-        anotherRuns |= night.isRunning();
-        night.flush();
+        if (dispatch_ == Dispatch::On || night.readyCount() == 0) night.conclude(standing, now);
+        oneHasEnded |= !night.isRunning();
+        anotherGoesFirst |= night.isRunning() && !night.givesWay();
     }
-    nights_.remove_if([this](const Night& night) {
-        const auto isOfNight = [&](const auto& entry) { return entry.second.date == night.run().date; };
-        return !night.isRunning() && std::ranges::none_of(shared_.fleet.live(), isOfNight);
-    });
+    passOnTasks();
+    nights_.remove_if([](const Night& night) { return !night.isRunning() && !night.hasLiveAttempts(); });
     if (oneHasEnded) chooseHosts(now);
     sampleBacklog(now, oneHasEnded);
     return std::exchange(shared_.decisions, {});

@@ -18,6 +18,8 @@ struct Recovered {
     std::vector<HostSettings> liveHosts;  ///< As each live attempt's own revision has them.
     std::set<std::string> accepted;
     std::map<BusinessDate, Priorities> priorities;
+    Holds holds;
+    std::set<std::string> drained;
     AttemptId nextAttempt{1};
 };
 
@@ -25,6 +27,7 @@ struct Recovered {
 struct Requested {
     std::optional<RequestId> id;  ///< None if it comes from the schedule.
     Request request;
+    std::string requester;
     std::optional<Pin> newest;          ///< The newest valid revision, for the kinds that need it.
     std::string projectError;           ///< Set if the folder is broken, so that `newest` is an older one.
     std::optional<StoredNight> stored;  ///< If the date has run, and the controller does not hold it.
@@ -43,7 +46,7 @@ public:
     void handle(Requested requested, Instant now);
     void handle(const std::string& host, const hosts::HostEvent& event, Instant now);
     void handle(const Planned& answer, Instant now);
-    /// The hosts of the folder as it is now. A running date keeps those of its own revision.
+    /// The hosts of the folder as it is now. A running date keeps those of its own revision, and gains the new ones.
     void useHosts(std::vector<HostSettings> hosts, Instant now);
 
     /// Call it after all that has happened has been handled: a job's successors then compete for its slot.
@@ -58,15 +61,25 @@ private:
     [[nodiscard]] Night* find(BusinessDate date);
     [[nodiscard]] Refusal carryOut(Requested& requested, Instant now);
     [[nodiscard]] Refusal startRun(Night* night, Requested& requested, Instant now);
-    [[nodiscard]] Refusal rerun(Night& night, Requested& requested, Instant now);
+    [[nodiscard]] Refusal runScope(Night* night, Requested& requested, Instant now);
     [[nodiscard]] Refusal accept(Night* night, Requested& requested, Instant now);
     [[nodiscard]] Refusal setPriority(Night* night, const Requested& requested);
+    [[nodiscard]] Refusal setHold(Night* night, Requested& requested, Instant now);
+    [[nodiscard]] Refusal markSucceeded(Night* night, Requested& requested, Instant now);
+    [[nodiscard]] Refusal cancel(Night* night, const Request& request);
     [[nodiscard]] Refusal cancel(Night& night, JobId job);
-    void open(Night& night, std::span<const JobId> again, const Requested& requested, Instant now);
+    [[nodiscard]] Refusal setDrained(const std::string& host, bool isDrained);
+    [[nodiscard]] Refusal abandon(const std::string& host, Instant now);
+    /// The night with the request's revision; a new one if the date has never run.
+    [[nodiscard]] Night& withNewest(Night* night, Requested& requested);
+    void resume(Night& night, Requested& requested, Instant now);
+    void open(Night& night, Scope scope, const Requested& requested, Instant now);
 
     void hostChanged(const std::string& host, HostCondition before);
     void attemptEnded(const hosts::Ended& ended, Instant now);
     void chooseHosts(Instant now);
+    void passOnTasks();
+    [[nodiscard]] Standing standingOf(const Night& night, bool anotherGoesFirst) const;
     void startWhatFits(Night& night, Instant now);
     void sampleBacklog(Instant now, bool isFinal);
 
@@ -74,6 +87,7 @@ private:
     Surroundings shared_;
     std::list<Night> nights_;  ///< In the order in which they get their turn.
     std::vector<HostSettings> folderHosts_;
+    std::vector<Requested> undecided_;  ///< Requests to abandon a host that may yet answer.
     BacklogSample backlog_;
 };
 

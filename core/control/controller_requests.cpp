@@ -8,41 +8,132 @@
 #include <algorithm>
 
 namespace nightjar::control {
+namespace {
+
+bool namesAJob(const Night* night, const Requested& requested) {
+    const std::string& name = requested.request.subject;
+    return (night && night->board().graph().find(name)) ||
+           (requested.newest && requested.newest->revision->graph.find(name));
+}
+
+/// What the night's board would be with the request's revision, so that a refusal changes nothing.
+TaskBoard trialBoard(const Night* night, const Requested& requested) {
+    return {requested.request.date, requested.newest->revision, night ? night->board().tasks() : std::vector<Task>()};
+}
+
+}  // namespace
 
 void Controller::handle(Requested requested, Instant now) {
-    if (requested.stored && !holds(requested.request.date)) nights_.emplace_back(std::move(*requested.stored), shared_);
+    const Request& request = requested.request;
+    if (request.kind == RequestKind::Abandon && shared_.fleet.condition(request.subject) == HostCondition::Connecting) {
+        requested.stored.reset();
+        return undecided_.push_back(std::move(requested));
+    }
+    if (requested.stored && !holds(request.date)) nights_.emplace_back(std::move(*requested.stored), shared_);
     const Refusal refusal = carryOut(requested, now);
     if (requested.id) {
         shared_.decisions.answers.push_back({*requested.id, refusal});
     } else if (!refusal.empty()) {
         shared_.decisions.alerts.push_back(
-            fmt::format("The scheduled run of {} did not start: {}", requested.request.date.toString(), refusal));
+            {.raised = now,
+             .message = fmt::format("The scheduled run of {} did not start: {}", request.date.toString(), refusal),
+             .date = request.date});
     }
 }
 
 Controller::Refusal Controller::carryOut(Requested& requested, Instant now) {
     const Request& request = requested.request;
     Night* night = find(request.date);
-    if (request.kind == RequestKind::Reconnect) {
-        shared_.fleet.retry(request.subject, now, shared_.decisions);
-        return {};
+    switch (request.kind) {
+        case RequestKind::Run:
+            return startRun(night, requested, now);
+        case RequestKind::Rerun:
+        case RequestKind::RerunDownstream:
+        case RequestKind::RerunFailed:
+        case RequestKind::Backfill:
+            return runScope(night, requested, now);
+        case RequestKind::Cancel:
+            return cancel(night, request);
+        case RequestKind::SetPriority:
+            return setPriority(night, requested);
+        case RequestKind::Accept:
+            return accept(night, requested, now);
+        case RequestKind::Hold:
+        case RequestKind::Release:
+            return setHold(night, requested, now);
+        case RequestKind::MarkSucceeded:
+            return markSucceeded(night, requested, now);
+        case RequestKind::Drain:
+        case RequestKind::Undrain:
+            return setDrained(request.subject, request.kind == RequestKind::Drain);
+        case RequestKind::Abandon:
+            return abandon(request.subject, now);
+        case RequestKind::Reconnect:
+            shared_.fleet.retry(request.subject, now, shared_.decisions);
+            break;
+        case RequestKind::Resume:
+            if (night) resume(*night, requested, now);
+            break;
     }
-    if (request.kind == RequestKind::Run) return startRun(night, requested, now);
-    if (request.kind == RequestKind::Accept) return accept(night, requested, now);
-    if (request.kind == RequestKind::SetPriority) return setPriority(night, requested);
-    if (!night) return fmt::format("{} has not run yet; run the date first", request.date.toString());
-    if (request.kind == RequestKind::Rerun || request.kind == RequestKind::RerunDownstream) {
-        return rerun(*night, requested, now);
+    return {};
+}
+
+Night& Controller::withNewest(Night* night, Requested& requested) {
+    if (night) {
+        night->adopt(std::move(*requested.newest));
+        return *night;
     }
-    const auto job = night->board().graph().find(request.subject);
-    return job ? cancel(*night, *job) : noSuchJob(request.subject);
+    const Run run{.date = requested.request.date,
+                  .revision = requested.newest->id,
+                  .policy = requested.newest->revision->settings.schedule.policy};
+    return nights_.emplace_back(StoredNight{run, std::move(*requested.newest), {}}, shared_);
+}
+
+Controller::Refusal Controller::startRun(Night* night, Requested& requested, Instant now) {
+    if (!night || !night->isRunning() || !night->wasOpened() || night->run().isBackfill) {
+        return runScope(night, requested, now);
+    }
+    // It joins the run that is under way, whose revision stays.
+    if (requested.id) open(*night, {}, requested, now);
+    return {};
+}
+
+Controller::Refusal Controller::runScope(Night* night, Requested& requested, Instant now) {
+    if (!requested.newest) return requested.projectError;
+    auto scope = scopeOf(requested.request, trialBoard(night, requested), night ? night->run().state : RunState::None);
+    if (!scope) return scope.error().message;
+    // Nobody is there to mend the folder for the schedule, but a person who starts a date can.
+    if (!night && requested.id && !requested.projectError.empty()) return requested.projectError;
+    open(withNewest(night, requested), std::move(*scope), requested, now);
+    return {};
+}
+
+void Controller::resume(Night& night, Requested& requested, Instant now) {
+    if (night.run().state != RunState::Failed) return;
+    open(requested.newest ? withNewest(&night, requested) : night, {}, requested, now);
+}
+
+void Controller::open(Night& night, Scope scope, const Requested& requested, Instant now) {
+    // A date that had ended takes its place behind those that are running.
+    if (!night.isRunning()) {
+        const auto place = std::ranges::find(nights_, &night, [](const Night& each) { return &each; });
+        nights_.splice(nights_.end(), nights_, place);
+    }
+    const RequestKind kind = requested.request.kind;
+    const bool choosesJobs = choosesWhatRuns(kind);
+    const bool keepsItsRank = kind != RequestKind::Run && (night.isRunning() || !choosesJobs);
+    night.open({.scope = std::move(scope),
+                .policy = requested.request.policy,
+                .acceptsAll = requested.id && choosesJobs,
+                .isBackfill = keepsItsRank ? night.run().isBackfill : kind == RequestKind::Backfill},
+               now);
+    shared_.fleet.retryRefused(now, shared_.decisions);
+    chooseHosts(now);
 }
 
 Controller::Refusal Controller::setPriority(Night* night, const Requested& requested) {
     const Request& request = requested.request;
-    const bool isKnown = (night && night->board().graph().find(request.subject)) ||
-                         (requested.newest && requested.newest->revision->graph.find(request.subject));
-    if (!isKnown) return noSuchJob(request.subject);
+    if (!namesAJob(night, requested)) return noSuchJob(request.subject);
     Priorities& priorities = shared_.priorities[request.date];
     priorities.erase(request.subject);
     if (request.priority) priorities[request.subject] = *request.priority;
@@ -51,51 +142,35 @@ Controller::Refusal Controller::setPriority(Night* night, const Requested& reque
     return {};
 }
 
-Controller::Refusal Controller::startRun(Night* night, Requested& requested, Instant now) {
-    if (night && night->isRunning() && night->wasOpened()) {
-        // It joins the run that is under way, whose revision stays.
-        if (requested.id) open(*night, {}, requested, now);
-        return {};
-    }
-    // Nobody is there to mend the folder for the schedule, but a person who starts a date can.
-    if (!requested.newest || (!night && requested.id && !requested.projectError.empty())) return requested.projectError;
-    if (night) {
-        night->adopt(std::move(*requested.newest));
-    } else {
-        const Run run{.date = requested.request.date,
-                      .revision = requested.newest->id,
-                      .policy = requested.newest->revision->settings.schedule.policy};
-        night = &nights_.emplace_back(StoredNight{run, std::move(*requested.newest), {}}, shared_);
-    }
-    open(*night, scopeOf(requested.request, night->board(), night->run().state)->jobs, requested, now);
+Controller::Refusal Controller::setHold(Night* night, Requested& requested, Instant now) {
+    const std::string& name = requested.request.subject;
+    const bool isOnHold = requested.request.kind == RequestKind::Hold;
+    auto& holds = shared_.holds[requested.request.date];
+    if (!namesAJob(night, requested)) return noSuchJob(name);
+    if (!isOnHold && holds.erase(name) == 0) return fmt::format("{} is not on hold", name);
+    if (isOnHold) holds.insert(name);
+    shared_.decisions.holds.push_back({requested.request.date, name, isOnHold});
+
+    const auto job = night ? night->board().graph().find(name) : std::nullopt;
+    if (!job) return {};
+    night->holdChanged(*job);
+    if (!isOnHold && night->board().isUnblocked(*job)) resume(*night, requested, now);
     return {};
 }
 
-Controller::Refusal Controller::rerun(Night& night, Requested& requested, Instant now) {
+Controller::Refusal Controller::markSucceeded(Night* night, Requested& requested, Instant now) {
+    const Request& request = requested.request;
+    if (request.reason.empty()) return "say why it counts as succeeded";
+    const bool keepsItsRevision = night && night->isRunning() && night->board().graph().find(request.subject);
+    if (keepsItsRevision) requested.newest = night->pin();
     if (!requested.newest) return requested.projectError;
-    const std::string& name = requested.request.subject;
-    const Graph& graph = requested.newest->revision->graph;
-    const auto first = graph.find(name);
-    if (!first) return noSuchJob(name);
-    if (graph.job(*first).settings.retired) return fmt::format("{} is retired; revive it first", name);
+    const auto job = jobToMark(request.subject, trialBoard(night, requested));
+    if (!job) return job.error().message;
 
-    const auto stateOf = [&](JobId id) {
-        const auto known = night.board().graph().find(graph.job(id).name);
-        return known ? night.board().task(*known).state : JobState::Skipped;
-    };
-    std::vector<JobId> again;
-    if (requested.request.kind == RequestKind::RerunDownstream) again = graph.downstreamOf(*first);
-    again.insert(again.begin(), *first);
-    for (const JobId id : again) {
-        if (!isLive(stateOf(id))) continue;
-        return fmt::format("{} is still running; wait for it, or cancel it first", graph.job(id).name);
-    }
-    for (const JobId id : graph.upstreamOf(*first)) {
-        if (!isFailure(stateOf(id))) continue;
-        return fmt::format("{} needs {}, which has not succeeded; rerun that first", name, graph.job(id).name);
-    }
-    night.adopt(std::move(*requested.newest));
-    open(night, again, requested, now);
+    Night& marked = keepsItsRevision ? *night : withNewest(night, requested);
+    const std::string by = requested.requester.empty() ? "" : " by " + requested.requester;
+    marked.markSucceeded(*job, fmt::format("marked as succeeded{}: {}", by, request.reason));
+    open(marked, {.leavesOutTheRest = night == nullptr}, requested, now);
     return {};
 }
 
@@ -112,6 +187,25 @@ Controller::Refusal Controller::accept(Night* night, Requested& requested, Insta
         freesOne |= held && night->board().task(*held).state == JobState::Waiting;
     }
     if (freesOne) open(*night, {}, requested, now);
+    return {};
+}
+
+Controller::Refusal Controller::cancel(Night* night, const Request& request) {
+    if (!night) return hasNotRun(request.date);
+    const Graph& graph = night->board().graph();
+    if (!request.subject.empty()) {
+        const auto job = graph.find(request.subject);
+        return job ? cancel(*night, *job) : noSuchJob(request.subject);
+    }
+    if (!night->isRunning() && !night->hasLiveAttempts()) {
+        return fmt::format("there is nothing to cancel: {} is not running", request.date.toString());
+    }
+    // Children first, so that each is cancelled before it is blocked.
+    const auto order = graph.topologicalOrder();
+    for (auto id = order.rbegin(); id != order.rend(); ++id) {
+        const JobState state = night->board().task(*id).state;
+        if (state == JobState::Waiting || isLive(state)) std::ignore = cancel(*night, *id);
+    }
     return {};
 }
 
@@ -132,16 +226,31 @@ Controller::Refusal Controller::cancel(Night& night, JobId job) {
     return fmt::format("there is nothing to cancel: the state of {} is {}", task.job, nameOf(task.state));
 }
 
-void Controller::open(Night& night, std::span<const JobId> again, const Requested& requested, Instant now) {
-    // A date that had ended takes its place behind those that are running.
-    if (!night.isRunning()) {
-        const auto place = std::ranges::find(nights_, &night, [](const Night& each) { return &each; });
-        nights_.splice(nights_.end(), nights_, place);
+Controller::Refusal Controller::setDrained(const std::string& host, bool isDrained) {
+    const HostStatus status = shared_.fleet.status(host);
+    if (status.condition == HostCondition::Idle && !status.isDrained) {
+        return fmt::format("there is no host {}; `nightjar hosts` lists the hosts", host);
     }
-    const bool acceptsAll = requested.id && requested.request.kind != RequestKind::Accept;
-    night.open(again, requested.request.policy, acceptsAll, now);
-    shared_.fleet.retryRefused(now, shared_.decisions);
-    chooseHosts(now);
+    shared_.fleet.setDrained(host, isDrained, shared_.decisions);
+    for (Night& night : nights_) night.hostChanged(host, true);
+    return {};
+}
+
+Controller::Refusal Controller::abandon(const std::string& host, Instant now) {
+    const HostCondition condition = shared_.fleet.condition(host);
+    if (condition == HostCondition::Healthy || condition == HostCondition::Busy) {
+        return fmt::format("{} answers; drain it, or cancel its jobs", host);
+    }
+    std::vector<AttemptId> given;
+    for (auto& [id, attempt] : shared_.fleet.live()) {
+        if (attempt.host != host) continue;
+        attempt.stop = StopReason::Abandon;
+        // Should the host come back, the job must not run on beside its rerun.
+        shared_.decisions.cancels.push_back(attempt);
+        given.push_back(id);
+    }
+    for (const AttemptId id : given) attemptEnded({id, hosts::Ending::Lost}, now);
+    return condition == HostCondition::Idle && !given.empty() ? "" : setDrained(host, true);
 }
 
 }  // namespace nightjar::control

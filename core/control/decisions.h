@@ -1,4 +1,6 @@
 #pragma once
+#include "core/control/precedents.h"
+#include "core/model/alert.h"
 #include "core/model/host_load.h"
 #include "core/model/revision.h"
 #include "core/model/run.h"
@@ -17,6 +19,7 @@ struct Pin {
     RevisionPtr revision;
     plan::Workload workload;
     Instant origin;  ///< The moment from which the workload's times count.
+    Precedents unmet;
 };
 
 struct Start {
@@ -53,6 +56,12 @@ struct PriorityChange {
     std::optional<int> priority;
 };
 
+struct HoldChange {
+    BusinessDate date;
+    std::string job;
+    bool isOnHold = false;
+};
+
 struct Answer {
     RequestId request;
     std::string refusal;  ///< Empty if it was carried out.
@@ -66,9 +75,11 @@ struct Decisions {
     std::vector<Attempt> attempts;
     std::vector<TaskForecast> forecasts;
     std::vector<PriorityChange> priorities;
+    std::vector<HoldChange> holds;
+    std::vector<Task> followable;  ///< The later dates that have ended while they waited for these are resumed.
     std::vector<HostStatus> hosts;
     std::vector<std::string> accepted;
-    std::vector<std::string> alerts;
+    std::vector<Alert> alerts;
     std::vector<Answer> answers;
     std::optional<BacklogSample> backlog;
 
@@ -76,12 +87,13 @@ struct Decisions {
     std::optional<std::vector<HostSettings>> connect;
     std::vector<std::string> retryHosts;
     std::vector<Start> starts;
+    std::vector<Start> probes;  ///< Of the job's `wait_for`; they are not recorded.
     std::vector<Attempt> cancels;
     std::vector<PlanQuestion> questions;
 
     [[nodiscard]] bool hasRecords() const {
         return !(runs.empty() && tasks.empty() && attempts.empty() && forecasts.empty() && priorities.empty() &&
-                 hosts.empty() && accepted.empty() && alerts.empty() && answers.empty() && !backlog);
+                 holds.empty() && hosts.empty() && accepted.empty() && alerts.empty() && answers.empty() && !backlog);
     }
 };
 

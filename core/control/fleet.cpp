@@ -1,11 +1,23 @@
 #include "core/control/fleet.h"
 
+#include "core/control/alerts.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
 namespace nightjar::control {
 namespace {
+
+/// A host that is back within this time has only been restarted, or its connection has.
+constexpr Duration kAwayBeforeAlert = std::chrono::minutes(1);
+
+std::string diskTroubleOf(const HostSettings& settings, const HostSample& sample) {
+    if (!sample.deviceFault.empty() || sample.diskTotal == 0 || sample.diskAvailable >= settings.minFreeDisk) {
+        return sample.deviceFault;
+    }
+    return fmt::format("the disk of its spool has less than {} free", formatBytes(settings.minFreeDisk));
+}
 
 std::string overloadOf(const HostSettings& settings, const HostSample& sample) {
     if (settings.maxCpu < 100 && sample.cpuPercent > settings.maxCpu) {
@@ -22,7 +34,7 @@ std::string overloadOf(const HostSettings& settings, const HostSample& sample) {
 bool sameConnection(const HostSettings& one, const HostSettings& other) {
     const auto connection = [](const HostSettings& host) {
         return std::tie(host.kind, host.address, host.port, host.user, host.identity, host.knownHosts, host.spool,
-                        host.envFile);
+                        host.envFile, host.jump, host.passwordCommand, host.mounts);
     };
     return connection(one) == connection(other);
 }
@@ -37,7 +49,7 @@ void Fleet::use(std::span<const HostSettings> wanted, Instant now, Decisions& de
         if (known && sameConnection(known.mapped().settings, settings)) {
             member = known.mapped();
         } else {
-            member.status.name = settings.name;
+            member.status = {.name = settings.name, .isDrained = drained_.contains(settings.name)};
             setCondition(member, HostCondition::Connecting, {}, now, decisions);
             changed = true;
         }
@@ -79,13 +91,39 @@ void Fleet::unreachable(const std::string& host, const hosts::Unreachable& why, 
     setCondition(found->second, why.refused ? HostCondition::Refused : HostCondition::Away, why.reason, now, decisions);
 }
 
-void Fleet::sampled(const std::string& host, const HostSample& sample, Instant now, Decisions& decisions) {
+void Fleet::sampled(const std::string& host, const hosts::Sampled& sampled, Instant now, Decisions& decisions) {
     const auto found = members_.find(host);
     if (found == members_.end()) return;
+    headrooms_[host].sampled(sampled, now);
     Member& member = found->second;
-    member.overload = overloadOf(member.settings, sample);
+    member.overload = diskTroubleOf(member.settings, sampled.sample);
+    member.hasDiskTrouble = !member.overload.empty();
+    if (!member.hasDiskTrouble) member.overload = overloadOf(member.settings, sampled.sample);
     const HostCondition condition = member.status.condition;
     if (condition == HostCondition::Healthy || condition == HostCondition::Busy) reached(host, now, decisions);
+}
+
+void Fleet::setDrained(const std::string& host, bool isDrained, Decisions& decisions) {
+    drained_.erase(host);
+    if (isDrained) drained_.insert(host);
+    if (const auto found = members_.find(host); found != members_.end()) found->second.status.isDrained = isDrained;
+    decisions.hosts.push_back(status(host));
+}
+
+void Fleet::watch(Instant now, Decisions& decisions) {
+    for (auto& [name, member] : members_) {
+        const HostCondition present = member.status.condition;
+        if (present == HostCondition::Connecting) continue;
+        if (!isOutOfReach(present) && !member.hasDiskTrouble) {
+            member.troubleSince.reset();
+            member.wasReported = false;
+            continue;
+        }
+        member.troubleSince = member.troubleSince.value_or(now);
+        const bool mayPass = present == HostCondition::Away && now - *member.troubleSince < kAwayBeforeAlert;
+        if (mayPass || member.status.isDrained || std::exchange(member.wasReported, true)) continue;
+        decisions.alerts.push_back(alerts::hostInTrouble(member.status, *member.troubleSince, now));
+    }
 }
 
 void Fleet::retry(const std::string& host, Instant now, Decisions& decisions) {
@@ -103,7 +141,44 @@ void Fleet::retryRefused(Instant now, Decisions& decisions) {
 
 HostStatus Fleet::status(const std::string& host) const {
     const auto found = members_.find(host);
-    return found == members_.end() ? HostStatus{.name = host} : found->second.status;
+    return found == members_.end() ? HostStatus{.name = host, .isDrained = drained_.contains(host)}
+                                   : found->second.status;
+}
+
+HostCondition Fleet::condition(const std::string& host) const {
+    const auto found = members_.find(host);
+    return found == members_.end() ? HostCondition::Idle : found->second.status.condition;
+}
+
+bool Fleet::isOpen(const std::string& host) const {
+    return condition(host) == HostCondition::Healthy && !drained_.contains(host);
+}
+
+const Headroom& Fleet::headroom(const std::string& host) const {
+    static const Headroom kUnsampled;
+    const auto found = headrooms_.find(host);
+    return found == headrooms_.end() ? kUnsampled : found->second;
+}
+
+int Fleet::inPool(const std::string& pool) const {
+    const auto found = inPool_.find(pool);
+    return found == inPool_.end() ? 0 : found->second;
+}
+
+void Fleet::claim(const Attempt& attempt, Bytes memory, const std::vector<std::string>& pools) {
+    headrooms_[attempt.host].started(attempt.id, attempt.started, memory);
+    if (pools.empty() || !poolsHeld_.try_emplace(attempt.id, pools).second) return;
+    for (const std::string& pool : pools) ++inPool_[pool];
+}
+
+std::optional<Attempt> Fleet::remove(AttemptId attempt, Instant now) {
+    const auto found = live_.extract(attempt);
+    if (!found) return std::nullopt;
+    headrooms_[found.mapped().host].ended(attempt, now);
+    if (const auto held = poolsHeld_.extract(attempt)) {
+        for (const std::string& pool : held.mapped()) --inPool_[pool];
+    }
+    return std::move(found.mapped());
 }
 
 }  // namespace nightjar::control

@@ -1,6 +1,7 @@
 #include "core/control/host_pool.h"
 
 #include "core/control/fleet.h"
+#include "core/control/lookout.h"
 #include "core/store/logs.h"
 #include "core/store/revisions.h"
 #include "core/store/runs.h"
@@ -40,7 +41,7 @@ Result<> HostPool::connectOne(const HostSettings& settings) {
             if (attempt.host != settings.name) continue;
             auto& inheritance = inherited.emplace_back();
             inheritance = {.attempt = attempt.id,
-                           .cancelled = attempt.stop == StopReason::Cancel,
+                           .cancelled = attempt.stop == StopReason::Cancel || attempt.stop == StopReason::Abandon,
                            .logPosition = store::logEnd(transaction, attempt.id)};
             if (!isLive(attempt.state)) continue;
             RevisionPtr& revision = revisions[attempt.revision];
@@ -66,16 +67,21 @@ hosts::Launch HostPool::launchOf(const Attempt& attempt, const Revision& revisio
         copies_[key] = hosts::makeCopy(revision, attempt.date);
     }
     const Job& job = revision.graph.job(revision.graph.find(attempt.job).value());
-    hosts::Launch launch{.attempt = attempt.id,
-                         .copy = copies_[key],
-                         .job = job.name,
-                         .command = job.command,
-                         .file = job.runFile,
-                         .environment = revision.settings.vars,
-                         .timeout = job.settings.timeout,
-                         .failOnOutput = job.settings.failOnOutput};
-    for (const std::string& argument : job.settings.args) {
-        launch.arguments.push_back(hosts::substitute(argument, revision.settings.vars, attempt.date));
+    Variables variables = job.member;
+    variables.insert(revision.settings.vars.begin(), revision.settings.vars.end());
+    hosts::Launch launch{
+        .attempt = attempt.id, .copy = copies_[key], .job = job.name, .file = job.runFile, .environment = variables};
+    if (isProbe(attempt.id)) {
+        constexpr Duration kLeastProbeTimeout = std::chrono::minutes(1);
+        launch.command = hosts::substitute(job.settings.waitFor.value().probe, variables, attempt.date);
+        launch.timeout = std::max(job.settings.waitFor->every, kLeastProbeTimeout);
+    } else {
+        launch.command = job.command;
+        launch.timeout = job.settings.timeout;
+        launch.failOnOutput = job.settings.failOnOutput;
+        for (const std::string& argument : job.settings.args) {
+            launch.arguments.push_back(hosts::substitute(argument, variables, attempt.date));
+        }
     }
     launch.environment["NIGHTJAR_DATE"] = attempt.date.toString();
     launch.environment["NIGHTJAR_JOB"] = job.name;

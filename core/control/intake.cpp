@@ -16,6 +16,9 @@ namespace {
 constexpr Duration kRequestLifetime = std::chrono::minutes(1);
 /// A broken script should be heard of before the night, and a good one be in the store to fall back on.
 constexpr Duration kFolderInterval = std::chrono::minutes(5);
+/// A start that is noticed later than this was missed.
+constexpr Duration kOnTime = std::chrono::minutes(5);
+constexpr std::size_t kMostNightsCaughtUp = 31;
 
 std::string firstError(const Result<RevisionPtr>& loaded) {
     if (!loaded) return describe(loaded.error());
@@ -25,7 +28,15 @@ std::string firstError(const Result<RevisionPtr>& loaded) {
 }
 
 bool readsTheFolder(RequestKind kind) {
-    return kind != RequestKind::Cancel && kind != RequestKind::Reconnect;
+    return kind != RequestKind::Cancel && kind != RequestKind::Reconnect && kind != RequestKind::Drain &&
+           kind != RequestKind::Undrain && kind != RequestKind::Abandon;
+}
+
+bool runsABackfill(store::Transaction& transaction) {
+    return std::ranges::any_of(store::unfinishedDates(transaction), [&](BusinessDate date) {
+        const Run run = store::loadRun(transaction, date).value_or(Run{});
+        return run.isBackfill && run.state == RunState::Running;
+    });
 }
 
 }  // namespace
@@ -42,7 +53,10 @@ std::optional<Arrival> Intake::poll(Instant now) {
     const bool isStale = !folderRead_ || (schedule_ && now - *folderRead_ > kFolderInterval);
     if (std::exchange(settingsWritten_, written) != written || isStale) readFolder(now);
     if (options_.schedule != ScheduleMode::Off) followSchedule(now);
-    if (store_.changedElsewhere()) takeRequests(now);
+    if (store_.changedElsewhere()) {
+        takeRequests(now);
+        feedBackfill(now);
+    }
     return std::exchange(arrival_, std::nullopt);
 }
 
@@ -121,14 +135,46 @@ void Intake::takeRequests(Instant now) {
     if (!open) return;
     for (const RequestRecord& each : *open) {
         lastRequest_ = each.id;
-        if (began_ - each.made > kRequestLifetime) {
+        const Request& request = each.request;
+        if (request.kind == RequestKind::Backfill) {
+            backfills_.push_back(each);
+        } else if (request.kind != RequestKind::Resume && began_ - each.made > kRequestLifetime) {
             arrival().dropped.push_back({each.id, "no controller took it in time"});
-            continue;
+        } else if (request.kind == RequestKind::Cancel && request.subject.empty() && withdrawBackfills(request.date)) {
+            arrival().dropped.push_back({each.id, ""});
+        } else {
+            take(each, now);
         }
-        Requested requested = prepare(each.request, now);
-        requested.id = each.id;
-        arrival().requests.push_back(std::move(requested));
     }
+}
+
+void Intake::take(const RequestRecord& record, Instant now) {
+    Requested requested = prepare(record.request, now);
+    requested.id = record.id;
+    requested.requester = record.requester;
+    arrival().requests.push_back(std::move(requested));
+}
+
+/// Whether that was all there is to cancel of the date.
+bool Intake::withdrawBackfills(BusinessDate date) {
+    const auto count = std::erase_if(backfills_, [&](const RequestRecord& each) {
+        if (each.request.date == date) arrival().dropped.push_back({each.id, "it was cancelled"});
+        return each.request.date == date;
+    });
+    if (count == 0) return false;
+    const auto run = store_.read([date](store::Transaction& transaction) { return store::loadRun(transaction, date); });
+    return run && run->value_or(Run{}).state != RunState::Running;
+}
+
+void Intake::feedBackfill(Instant now) {
+    if (backfills_.empty() || options_.dispatch == Dispatch::Off) return;
+    const auto isItsTurn = store_.read([this](store::Transaction& transaction) {
+        return (!lastBackfill_ || store::answerTo(transaction, *lastBackfill_)) && !runsABackfill(transaction);
+    });
+    if (!isItsTurn.value_or(false)) return;
+    lastBackfill_ = backfills_.front().id;
+    take(backfills_.front(), now);
+    backfills_.pop_front();
 }
 
 void Intake::followSchedule(Instant now) {
@@ -138,21 +184,28 @@ void Intake::followSchedule(Instant now) {
     arrival().schedule = position_ = {now, schedule_->nextStart(now)};
     if (dates.empty()) return;
 
-    const BusinessDate date = dates.back();
-    dates.pop_back();
-    std::vector<std::string> missed;
     std::ignore = store_.read([&](store::Transaction& transaction) {
-        for (const BusinessDate each : dates) {
-            if (!store::loadRun(transaction, each)) missed.push_back(each.toString());
-        }
+        std::erase_if(dates, [&, latest = dates.back()](BusinessDate date) {
+            return date != latest && store::loadRun(transaction, date);
+        });
     });
-    if (!missed.empty()) {
-        arrival().alerts.push_back(
-            fmt::format("No controller was there to start {}. Run each that you need with `nightjar run --date`.",
-                        fmt::join(missed, ", ")));
+    const CatchUp rule = newest_->settings.schedule.catchUp;
+    const bool isOnTime = !schedule_->datesDue(std::max(since, now - kOnTime), now).empty();
+    const std::size_t wanted =
+        rule == CatchUp::All ? kMostNightsCaughtUp : (rule == CatchUp::Latest || isOnTime ? 1 : 0);
+    std::vector<std::string> missed;
+    for (std::size_t index = 0; index < dates.size(); ++index) {
+        if (dates.size() - index > wanted) {
+            missed.push_back(dates[index].toString());
+            continue;
+        }
+        Requested requested = prepare({.kind = RequestKind::Run, .date = dates[index]}, now);
+        arrival().requests.push_back(std::move(requested));
     }
-    Requested requested = prepare({.kind = RequestKind::Run, .date = date}, now);
-    arrival().requests.push_back(std::move(requested));
+    if (missed.empty()) return;
+    arrival().alerts.push_back(
+        fmt::format("No controller was there to start {}. Run each that you need with `nightjar run --date`.",
+                    fmt::join(missed, ", ")));
 }
 
 }  // namespace nightjar::control

@@ -4,6 +4,7 @@
 #include "core/store/controller_records.h"
 #include "core/store/requests.h"
 
+#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,6 +32,9 @@ public:
 private:
     void readFolder(Instant now);
     void takeRequests(Instant now);
+    void take(const RequestRecord& record, Instant now);
+    [[nodiscard]] bool withdrawBackfills(BusinessDate date);
+    void feedBackfill(Instant now);
     void followSchedule(Instant now);
     [[nodiscard]] Result<RevisionId> saveNewest(Instant now);
     void prepareFirstRun(BusinessDate date, Instant now);
@@ -49,6 +53,9 @@ private:
     std::filesystem::file_time_type settingsWritten_;
 
     RequestId lastRequest_;
+    /// They stay open in the store until it is their turn, so the next controller goes on with them.
+    std::deque<RequestRecord> backfills_;
+    std::optional<RequestId> lastBackfill_;
     std::optional<Schedule> schedule_;
     store::SchedulePosition position_;
     Instant scheduleChecked_;

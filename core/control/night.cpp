@@ -1,15 +1,23 @@
 #include "core/control/night.h"
 
+#include "core/control/alerts.h"
 #include "core/control/revision_changes.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace nightjar::control {
 namespace {
 
 constexpr Duration kLongestStartDelay{1500};
+
+Duration delayOfRetry(const JobSettings& settings, int retriesUsed) {
+    const Duration longest = std::max<Duration>(settings.retryDelay, std::chrono::days(1));
+    const double factor = std::min(std::pow(settings.retryBackoff, retriesUsed), 1e6);
+    return std::min(longest, std::chrono::duration_cast<Duration>(settings.retryDelay * factor));
+}
 
 }  // namespace
 
@@ -17,7 +25,11 @@ Night::Night(StoredNight stored, Surroundings& shared)
     : shared_(shared),
       run_(std::move(stored.run)),
       pin_(std::move(stored.pin)),
+      precedents_(precedentsOf(*pin_.revision, run_.date)),
       board_(run_.date, pin_.revision, std::move(stored.tasks)) {
+    for (const auto& [id, attempt] : shared_.fleet.live()) {
+        if (const auto job = jobOf(attempt)) claim(attempt, *job);
+    }
     restartPlanning();
 }
 
@@ -25,11 +37,30 @@ void Night::adopt(Pin pin) {
     run_.message = pin.id == pin_.id ? "" : describeChanges(*pin_.revision, *pin.revision);
     pin_ = std::move(pin);
     run_.revision = pin_.id;
+    precedents_ = precedentsOf(*pin_.revision, run_.date);
     board_.adopt(pin_.revision);
+    gate_.forget();
+    lookout_.stopAll();
 }
 
-void Night::open(std::span<const JobId> again, std::optional<Policy> policy, bool byPerson, Instant now) {
-    board_.reset({{again.begin(), again.end()}});
+void Night::addHosts(std::span<const HostSettings> hosts) {
+    std::vector<HostSettings> added;
+    std::ranges::copy_if(hosts, std::back_inserter(added),
+                         [this](const HostSettings& host) { return !hostIdOf(*pin_.revision, host.name); });
+    if (added.empty()) return;
+    auto revision = std::make_shared<Revision>(*pin_.revision);
+    for (const HostSettings& host : added) {
+        revision->settings.hosts.push_back(host);
+        pin_.workload.hosts.push_back({host.name, host.slots, host.speed, host.labels});
+    }
+    pin_.revision = std::move(revision);
+    restartPlanning();
+}
+
+void Night::open(const Opening& opening, Instant now) {
+    board_.reset(opening.scope);
+    for (const JobId id : opening.scope.jobs) lookout_.forget(board_.task(id).job);
+    run_.isBackfill = opening.isBackfill;
     wasOpened_ = true;
     if (run_.state == RunState::None) {
         run_.started = now;
@@ -39,14 +70,14 @@ void Night::open(std::span<const JobId> again, std::optional<Policy> policy, boo
         run_.state = RunState::Running;
         run_.ended.reset();
     }
-    run_.policy = policy.value_or(run_.policy);
+    run_.policy = opening.policy.value_or(run_.policy);
     shared_.decisions.runs.push_back(run_);
 
     std::vector<std::string> held;
     for (const JobId id : board_.graph().ids()) {
         const Task& task = board_.task(id);
         if (task.state != JobState::Waiting || isAccepted(board_.graph().job(id), shared_.accepted)) continue;
-        if (byPerson) {
+        if (opening.acceptsAll) {
             shared_.accepted.insert(task.job);
             shared_.decisions.accepted.push_back(task.job);
         } else {
@@ -55,8 +86,11 @@ void Night::open(std::span<const JobId> again, std::optional<Policy> policy, boo
     }
     if (!held.empty()) {
         shared_.decisions.alerts.push_back(
-            fmt::format("The run of {} holds what has never run: {}. Run the date, or use `nightjar accept`.",
-                        run_.date.toString(), someOf(held)));
+            {.raised = now,
+             .message =
+                 fmt::format("The run of {} holds what has never run: {}. Run the date, or use `nightjar accept`.",
+                             run_.date.toString(), someOf(held)),
+             .date = run_.date});
     }
     restartPlanning();
 }
@@ -72,10 +106,11 @@ void Night::restartPlanning() {
 }
 
 void Night::restartDispatcher() {
-    dispatcher_.emplace(planning_.workload(), planning_.order(), run_.policy);
+    dispatcher_.emplace(planning_.workload(), planning_.order(), run_.policy, plan::Choice::Callers);
     for (const HostSettings& host : pin_.revision->settings.hosts) hostChanged(host.name, false);
     for (const auto& [id, attempt] : shared_.fleet.live()) attemptStarted(attempt);
     delayed_.clear();
+    following_.clear();
     toOffer_.assign(board_.graph().ids().begin(), board_.graph().ids().end());
 }
 
@@ -99,10 +134,13 @@ void Night::attemptEnded(const Attempt& attempt, Instant now) {
                           board_.task(*job).retriesUsed < board_.graph().job(*job).settings.retries;
     if (mayRetry) {
         Task& task = board_.edit(attempt.job);
-        ++task.retriesUsed;
-        task.notBefore = now + board_.graph().job(*job).settings.retryDelay;
+        task.notBefore = now + delayOfRetry(board_.graph().job(*job).settings, task.retriesUsed++);
     }
     board_.setState(attempt.job, mayRetry ? JobState::Waiting : attempt.state);
+    const bool wasStopped = attempt.stop == StopReason::Cancel || attempt.stop == StopReason::Abandon;
+    if (!mayRetry && !wasStopped && (attempt.state == JobState::Failed || attempt.state == JobState::Lost)) {
+        shared_.decisions.alerts.push_back(alerts::failed(attempt, board_, shared_.fleet.status(attempt.host), now));
+    }
     // The run had given up on this attempt's host.
     if (!isRunning() && board_.allSucceeded()) run_.state = RunState::Running;
 }
@@ -114,7 +152,8 @@ std::optional<JobId> Night::jobOf(const Attempt& attempt) const {
 void Night::hostChanged(const std::string& host, bool affectsPlan) {
     const auto id = hostIdOf(*pin_.revision, host);
     if (!id) return;
-    dispatcher_->setOpen(*id, shared_.fleet.condition(host) == HostCondition::Healthy);
+    dispatcher_->setOpen(*id, shared_.fleet.isOpen(host));
+    if (isOutOfReach(shared_.fleet.condition(host))) lookout_.hostWent(host);
     if (affectsPlan) planning_.wantSearch();
 }
 
@@ -122,77 +161,56 @@ void Night::planned(const Planned& answer, Instant now) {
     if (planning_.hear(answer, pin_, board_, now, shared_.decisions)) restartDispatcher();
 }
 
-std::string Night::obstacleTo(JobId id) const {
-    const Job& job = board_.graph().job(id);
-    if (job.command.empty()) return "it has no way to run; in nightjar.toml, set [project] dialect or [runners]";
-    if (!isAccepted(job, shared_.accepted)) return "it has never run, so the schedule holds it until it is accepted";
-    return {};
+void Night::claim(const Attempt& attempt, JobId job) {
+    shared_.fleet.claim(attempt, pin_.workload.tasks[job.index()].memory, board_.graph().job(job).settings.pools);
 }
 
-void Night::offer(JobId id, Instant now) {
-    const Task& task = board_.task(id);
-    dispatcher_->setDone(id, task.state != JobState::Waiting && !isLive(task.state));
-    if (!board_.isUnblocked(id)) return dispatcher_->withdraw(id);
-    if (auto obstacle = obstacleTo(id); obstacle != task.note) board_.edit(task.job).note = std::move(obstacle);
-    if (!task.note.empty()) return;
-    if (task.notBefore > now) {
-        delayed_.emplace(*task.notBefore, id);
-    } else {
-        dispatcher_->markReady(id);
-    }
-}
-
-void Night::release(Instant now) {
-    for (; !delayed_.empty() && delayed_.begin()->first <= now; delayed_.erase(delayed_.begin())) {
-        toOffer_.push_back(delayed_.begin()->second);
-    }
-    for (const JobId id : std::exchange(toOffer_, {})) offer(id, now);
-    for (const JobId id : board_.takeTouched()) offer(id, now);
-    std::erase_if(delayed_, [this](const auto& entry) { return !board_.isUnblocked(entry.second); });
-
-    const auto isConnecting = [this](const HostSettings& host) {
-        return shared_.fleet.condition(host.name) == HostCondition::Connecting;
-    };
-    if (startsBy_ && (now >= *startsBy_ ||
-                      (planning_.hasPlan() && std::ranges::none_of(pin_.revision->settings.hosts, isConnecting)))) {
-        startsBy_.reset();
-    }
+bool Night::hasLiveAttempts() const {
+    return std::ranges::any_of(shared_.fleet.live(),
+                               [this](const auto& entry) { return entry.second.date == run_.date; });
 }
 
 std::optional<Attempt> Night::place(Instant now) {
-    const auto placement = startsBy_ ? std::nullopt : dispatcher_->next();
+    if (startsBy_) return std::nullopt;
+    gate_.review(*dispatcher_, now);
+    const auto placement = dispatcher_->next(
+        [this](JobId job, std::span<const HostId> candidates) { return gate_.choose(job, candidates, *dispatcher_); });
     if (!placement) return std::nullopt;
     Task& task = board_.edit(board_.task(placement->task).job);
     task.notBefore.reset();
     board_.setState(task.job, JobState::Running);
-    return Attempt{.id = AttemptId(shared_.nextAttempt.value++),
-                   .date = run_.date,
-                   .job = task.job,
-                   .number = ++task.attempts,
-                   .host = pin_.revision->settings.hosts[placement->host.index()].name,
-                   .revision = pin_.id,
-                   .started = now};
+    const Attempt attempt{.id = AttemptId(shared_.nextAttempt.value++),
+                          .date = run_.date,
+                          .job = task.job,
+                          .number = ++task.attempts,
+                          .host = pin_.revision->settings.hosts[placement->host.index()].name,
+                          .revision = pin_.id,
+                          .started = now};
+    claim(attempt, placement->task);
+    return attempt;
 }
 
-bool Night::isWorthWaiting() const {
+bool Night::isWorthWaiting(Standing standing) const {
     const bool hasReady = dispatcher_->readyCount() > 0;
     for (const auto& [id, attempt] : shared_.fleet.live()) {
         const bool matters = attempt.date == run_.date || hasReady;
         if (matters && shared_.fleet.condition(attempt.host) != HostCondition::Refused) return true;
     }
-    if (!delayed_.empty()) return true;
+    if (!delayed_.empty() || standing.followsARunningDate) return true;
 
-    // An open host that could take a ready task would have got it, unless the run has not begun.
+    // An open host that could take a ready task would have got it, unless something has kept it from trying.
+    const bool hasTried = standing.hasItsTurn && !startsBy_ && !gate_.hasTurnedOneAway();
+    std::vector<HostId> usable;
     std::vector<HostId> expected;
     const auto& hosts = pin_.revision->settings.hosts;
     for (std::size_t index = 0; index < hosts.size(); ++index) {
-        const HostCondition condition = shared_.fleet.condition(hosts[index].name);
-        if (condition != HostCondition::Refused && (condition != HostCondition::Healthy || startsBy_)) {
-            expected.emplace_back(index);
-        }
+        if (shared_.fleet.condition(hosts[index].name) == HostCondition::Refused) continue;
+        usable.emplace_back(index);
+        if (!hasTried || !shared_.fleet.isOpen(hosts[index].name)) expected.emplace_back(index);
     }
     return std::ranges::any_of(board_.graph().ids(), [&](JobId id) {
-        return dispatcher_->isReady(id) && dispatcher_->canEverRun(id, expected);
+        if (dispatcher_->isReady(id)) return dispatcher_->canEverRun(id, expected);
+        return lookout_.watches(board_.task(id).job) && dispatcher_->canEverRun(id, usable);
     });
 }
 
@@ -201,7 +219,7 @@ std::string Night::whyItEnded() const {
     std::map<std::string, std::vector<std::string>> stuck;
     for (const JobId id : board_.graph().ids()) {
         const Task& task = board_.task(id);
-        if (isLive(task.state) || dispatcher_->isReady(id)) {
+        if (isLive(task.state) || dispatcher_->isReady(id) || lookout_.watches(task.job)) {
             stuck["no host can take it"].push_back(task.job);
         } else if (board_.isUnblocked(id)) {
             stuck[task.note].push_back(task.job);
@@ -217,16 +235,26 @@ std::string Night::whyItEnded() const {
     return fmt::format("{}", fmt::join(sentences, " "));
 }
 
-void Night::conclude(Instant now) {
-    if (isWorthWaiting()) return planning_.ask(pin_, board_, shared_.fleet, run_, now, shared_.decisions);
+void Night::conclude(Standing standing, Instant now) {
+    if (isWorthWaiting(standing)) {
+        if (!standing.hasItsTurn) return;
+        explainShortages(now);
+        return planning_.ask(pin_, board_, shared_.fleet, run_, now, shared_.decisions);
+    }
     run_.state = board_.allSucceeded() ? RunState::Succeeded : RunState::Failed;
     run_.ended = now;
-    if (auto reason = whyItEnded(); !reason.empty()) run_.message = std::move(reason);
+    if (auto reason = whyItEnded(); !reason.empty()) {
+        run_.message = std::move(reason);
+        shared_.decisions.alerts.push_back(alerts::stuck(run_, now));
+    }
     shared_.decisions.runs.push_back(run_);
 }
 
 void Night::flush() {
-    std::ranges::move(board_.takeEdits(), std::back_inserter(shared_.decisions.tasks));
+    for (Task& task : board_.takeEdits()) {
+        if (precedents_.contains(task.job) && isFollowable(task)) shared_.decisions.followable.push_back(task);
+        shared_.decisions.tasks.push_back(std::move(task));
+    }
 }
 
 std::optional<Instant> Night::wakeAt() const {

@@ -1,5 +1,6 @@
 #include "core/control/night_planning.h"
 
+#include "core/control/alerts.h"
 #include "core/plan/quick_order.h"
 
 #include <algorithm>
@@ -71,10 +72,8 @@ plan::NightState NightPlanning::stateOf(const Pin& pin, const TaskBoard& board, 
         }
     }
     for (std::size_t index = 0; index < workload_.hosts.size(); ++index) {
-        const HostCondition condition = fleet.condition(workload_.hosts[index].name);
-        if (condition == HostCondition::Away || condition == HostCondition::Refused) {
-            state.closedHosts.emplace_back(index);
-        }
+        const HostStatus status = fleet.status(workload_.hosts[index].name);
+        if (isOutOfReach(status.condition) || status.isDrained) state.closedHosts.emplace_back(index);
     }
     return state;
 }
@@ -90,6 +89,13 @@ void NightPlanning::noticeOverruns(const plan::NightState& state) {
     }
 }
 
+void NightPlanning::noticeLateness(JobId id, const Task& task, Duration end, Instant now, Decisions& decisions) {
+    const plan::TaskSpec& spec = workload_.tasks[id.index()];
+    // Nobody is woken for a guess.
+    if (!mindsDeadlines_ || !spec.deadline || end <= *spec.deadline || spec.source == plan::LengthSource::Guess) return;
+    if (late_.insert(id).second) decisions.alerts.push_back(alerts::lateForecast(task, end - *spec.deadline, now));
+}
+
 void NightPlanning::ask(const Pin& pin, const TaskBoard& board, const Fleet& fleet, const Run& run, Instant now,
                         Decisions& decisions) {
     if (isAsking_ || now < nextQuestion_) return;
@@ -100,6 +106,7 @@ void NightPlanning::ask(const Pin& pin, const TaskBoard& board, const Fleet& fle
     const bool search = std::exchange(wantsSearch_, false) && plan::isSearched(run.policy);
     decisions.questions.push_back({run.date, generation_, workload_, run.policy, std::move(state), order_, search});
     isAsking_ = true;
+    mindsDeadlines_ = !run.isBackfill;
     wantsForecast_ = false;
 }
 
@@ -115,6 +122,7 @@ bool NightPlanning::hear(const Planned& answer, const Pin& pin, const TaskBoard&
                         pin.origin + booking->end};
         }
         const bool isAhead = task.state == JobState::Waiting || isLive(task.state);
+        if (isAhead && forecast) noticeLateness(id, task, forecast->end - pin.origin, now, decisions);
         if (!isAhead || (hasPlan_ && !differs(forecasts_[id.index()], forecast, now))) continue;
         forecasts_[id.index()] = forecast;
         decisions.forecasts.push_back({answer.date, task.job, forecast});

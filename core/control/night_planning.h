@@ -32,6 +32,7 @@ private:
     [[nodiscard]] plan::NightState stateOf(const Pin& pin, const TaskBoard& board, const Fleet& fleet,
                                            BusinessDate date, Instant now) const;
     void noticeOverruns(const plan::NightState& state);
+    void noticeLateness(JobId id, const Task& task, Duration end, Instant now, Decisions& decisions);
 
     plan::Workload workload_;
     plan::Order order_;
@@ -40,8 +41,10 @@ private:
     bool isAsking_ = false;
     bool wantsSearch_ = false;
     bool wantsForecast_ = false;
+    bool mindsDeadlines_ = false;
     Instant nextQuestion_;
     std::set<JobId> overrunning_;
+    std::set<JobId> late_;
     std::vector<std::optional<Forecast>> forecasts_;
 };
 

@@ -14,7 +14,7 @@ namespace nightjar::control {
 enum class ScheduleMode {
     Off,
     FromNow,  ///< Nights that were missed while no controller ran stay missed.
-    CatchUp,  ///< The latest missed night starts at once.
+    CatchUp,  ///< `[schedule] catch_up` says which of the missed nights start.
 };
 
 struct ControlOptions {

@@ -1,9 +1,23 @@
 #include "core/control/recovery.h"
 
+#include "core/store/host_records.h"
 #include "core/store/revisions.h"
 #include "core/store/runs.h"
+#include "core/store/task_lookup.h"
 
 namespace nightjar::control {
+
+Precedents unmetPrecedents(store::Transaction& transaction, const Revision& revision, BusinessDate date) {
+    Precedents unmet = precedentsOf(revision, date);
+    const auto first = unmet.empty() ? std::nullopt : store::firstDate(transaction);
+    std::erase_if(unmet, [&](const auto& precedent) {
+        const auto& [job, earlier] = precedent;
+        if (!first || earlier < *first) return true;
+        const auto task = store::peekAtTask(transaction, earlier, job);
+        return task ? isFollowable(*task) : store::loadRun(transaction, earlier).has_value();
+    });
+    return unmet;
+}
 
 std::optional<StoredNight> loadNight(store::Transaction& transaction, const ControlOptions& options, BusinessDate date,
                                      const std::optional<Pin>& known) {
@@ -12,12 +26,18 @@ std::optional<StoredNight> loadNight(store::Transaction& transaction, const Cont
     if (known && known->id == run->revision) return StoredNight{*run, *known, store::loadTasks(transaction, date)};
     const RevisionPtr revision = store::loadRevision(transaction, run->revision);
     if (!revision) return std::nullopt;
-    Pin pin{run->revision, revision, options.loadWorkload(*revision, transaction, run->started), run->started};
+    Pin pin{run->revision, revision, options.loadWorkload(*revision, transaction, run->started), run->started,
+            unmetPrecedents(transaction, *revision, date)};
     return StoredNight{*run, std::move(pin), store::loadTasks(transaction, date)};
 }
 
 Recovered recover(store::Transaction& transaction, const ControlOptions& options, Instant now) {
-    Recovered recovered{.accepted = store::acceptedJobs(transaction), .priorities = store::loadPriorities(transaction)};
+    Recovered recovered{.accepted = store::acceptedJobs(transaction),
+                        .priorities = store::loadPriorities(transaction),
+                        .holds = store::loadHolds(transaction)};
+    for (const auto& [name, status] : store::loadHostStatuses(transaction)) {
+        if (status.isDrained) recovered.drained.insert(name);
+    }
     // An id names its attempt in the spools too. Ids follow the clock, so a restored backup gives none out again.
     const AttemptId last = store::lastAttemptId(transaction).value_or(AttemptId());
     recovered.nextAttempt = AttemptId(std::max(last.value + 1, now.time_since_epoch().count()));

@@ -70,6 +70,25 @@ Result<Scope> scopeOf(const Request& request, const TaskBoard& board, RunState s
     return Scope{failures};
 }
 
+bool choosesWhatRuns(RequestKind kind) {
+    return kind == RequestKind::Run || kind == RequestKind::Rerun || kind == RequestKind::RerunDownstream ||
+           kind == RequestKind::RerunFailed || kind == RequestKind::Backfill;
+}
+
+Result<JobId> jobToMark(const std::string& name, const TaskBoard& board) {
+    const auto job = board.graph().find(name);
+    if (!job) return failure(noSuchJob(name));
+    const JobState state = board.task(*job).state;
+    if (isLive(state)) return failure(fmt::format("{} is still running; wait for it, or cancel it first", name));
+    if (state == JobState::Succeeded) return failure(fmt::format("{} has succeeded already", name));
+    for (const JobId id : board.graph().upstreamOf(*job)) {
+        if (!isFailure(board.task(id).state)) continue;
+        return failure(
+            fmt::format("{} needs {}, which has not succeeded; rerun or mark that first", name, board.task(id).job));
+    }
+    return *job;
+}
+
 std::string noSuchJob(const std::string& name) {
     return fmt::format("there is no job {}; `nightjar graph` lists the jobs", name);
 }

@@ -60,10 +60,16 @@ void TaskBoard::reset(const Scope& scope) {
         if (!isItsDay(id)) {
             edit(task(id).job).note = "its run_on does not have this day";
         } else if (scope.leavesOutTheRest) {
-            edit(task(id).job).note = "it was left out; run the date to include it";
+            edit(task(id).job).note = kLeftOut;
         }
     }
     applyRetirement();
+    recount();
+}
+
+void TaskBoard::markSucceeded(JobId id, std::string note) {
+    assign(id, JobState::Succeeded);
+    edit(task(id).job).note = std::move(note);
     recount();
 }
 

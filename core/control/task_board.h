@@ -15,6 +15,8 @@ struct Scope {
     bool leavesOutTheRest = false;  ///< Otherwise they bring in what they need, where that has not run on the date.
 };
 
+inline constexpr std::string_view kLeftOut = "it was left out; run the date to include it";
+
 [[nodiscard]] constexpr bool standsAside(JobState state) {
     return state == JobState::Skipped || state == JobState::Retired;
 }
@@ -29,6 +31,9 @@ public:
     void adopt(RevisionPtr revision);
     /// Makes the jobs wait for a new attempt, with their retries renewed.
     void reset(const Scope& scope);
+
+    /// Counts a job that is not live as succeeded, without an attempt.
+    void markSucceeded(JobId id, std::string note);
 
     /// For a task that starts, ends or waits for a retry. The job may have left the graph since it started.
     void setState(const std::string& job, JobState state);

@@ -1,18 +1,29 @@
 #include "core/plan/dispatcher.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <tuple>
 #include <utility>
 
 namespace nightjar::plan {
+namespace {
 
-Dispatcher::Dispatcher(const Workload& workload, std::span<const JobId> order, Policy policy)
+/// Four classes to a doubling, so that the queues stay few.
+int sizeClassOf(Bytes memory) {
+    return static_cast<int>(4 * std::log2(static_cast<double>(std::max<Bytes>(1, memory / (32 * kMiB)))));
+}
+
+}  // namespace
+
+Dispatcher::Dispatcher(const Workload& workload, std::span<const JobId> order, Policy policy, Choice choice)
     : policy_(policy), slots_(workload.hosts), tasks_(workload.tasks.size()) {
-    using Needs = std::pair<std::vector<std::string>, std::vector<ResourceUse>>;
+    using Needs = std::tuple<std::vector<std::string>, std::vector<ResourceUse>, int>;
     std::map<Needs, std::uint32_t> queueOf;
     for (std::size_t index = 0; index < tasks_.size(); ++index) {
         const TaskSpec& task = workload.tasks[index];
-        const auto [entry, isNew] = queueOf.try_emplace({task.needs, task.uses}, queues_.size());
+        const int sizeClass = choice == Choice::Callers ? sizeClassOf(task.memory) : 0;
+        const auto [entry, isNew] = queueOf.try_emplace({task.needs, task.uses, sizeClass}, queues_.size());
         tasks_[index].queue = entry->second;
         if (isNew) {
             Queue& queue = queues_.emplace_back(Queue{.uses = task.uses});
@@ -27,7 +38,7 @@ Dispatcher::Dispatcher(const Workload& workload, std::span<const JobId> order, P
     }
     for (const Resource& resource : workload.resources) capacities_.push_back(resource.capacity);
     const bool hasRule = policy == Policy::Serial || policy == Policy::Layered || policy == Policy::Fifo;
-    isPlain_ = !hasRule && queueOf.size() == 1 && queueOf.begin()->first == Needs{};
+    isPlain_ = choice == Choice::Own && !hasRule && queueOf.size() == 1 && queueOf.begin()->first == Needs{};
     if (!isPlain_) turns_.resize(tasks_.size());
     restart(completedOrder(order, tasks_.size()));
 }
@@ -109,7 +120,8 @@ void Dispatcher::withdraw(JobId task) {
     if (std::erase(arrivals_, task) == 0) queues_[entry.queue].ready.erase(entry.place);
 }
 
-std::optional<Placement> Dispatcher::nextByRules() {
+template <class HostFor>
+std::optional<Placement> Dispatcher::nextOn(HostFor hostFor) {
     if (!arrivals_.empty()) enqueueArrivals();
     if (policy_ == Policy::Serial && slots_.used() > 0) return std::nullopt;
     std::optional<Placement> best;
@@ -119,15 +131,31 @@ std::optional<Placement> Dispatcher::nextByRules() {
         const JobId task = queue.members[place];
         if (best && turns_[best->task.index()] < turns_[task.index()]) continue;
         if (policy_ == Policy::Layered && std::cmp_greater(layering_.layers[task.index()], layering_.open)) continue;
-        if (const auto host = slots_.best([&](HostId candidate) { return hasRoom(queue, candidate); })) {
-            best = Placement{task, *host};
-        }
+        if (const auto host = hostFor(queue, task)) best = Placement{task, *host};
     }
     if (best) {
         withdraw(best->task);
         occupy(best->host, best->task);
     }
     return best;
+}
+
+std::optional<Placement> Dispatcher::nextByRules() {
+    return nextOn([this](const Queue& queue, JobId) {
+        return slots_.best([&](HostId candidate) { return hasRoom(queue, candidate); });
+    });
+}
+
+std::optional<Placement> Dispatcher::next(const Chooser& choose) {
+    if (readyCount_ == 0) return std::nullopt;
+    return nextOn([&](const Queue& queue, JobId task) {
+        std::vector<HostId> candidates;
+        std::ignore = slots_.best([&](HostId host) {
+            if (queue.allowed[host.index()]) candidates.push_back(host);
+            return false;
+        });
+        return candidates.empty() ? std::nullopt : choose(task, candidates);
+    });
 }
 
 bool Dispatcher::hasRoom(const Queue& queue, HostId host) const {

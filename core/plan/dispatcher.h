@@ -4,6 +4,7 @@
 #include "core/plan/rank_set.h"
 #include "core/plan/workload.h"
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -17,6 +18,9 @@ struct Placement {
     friend bool operator==(const Placement&, const Placement&) = default;
 };
 
+/// Who picks among the hosts that have a task's labels and a free slot.
+enum class Choice { Own, Callers };
+
 /// Picks the next task and its host, for the simulator and the live controller alike: the first ready task of the
 /// order that can be placed, on the fastest open host with room, and among equals on the least loaded.
 ///
@@ -28,7 +32,7 @@ public:
     /// Every host is open and empty, and no task is ready. Tasks that `order` lacks come last.
     /// Three policies add a rule: `serial` places nothing while a slot is in use, `layered` nothing while an earlier
     /// layer has a task that is not done, and `fifo` uses the order only among tasks that became ready together.
-    Dispatcher(const Workload& workload, std::span<const JobId> order, Policy policy);
+    Dispatcher(const Workload& workload, std::span<const JobId> order, Policy policy, Choice choice = Choice::Own);
 
     /// Starts again with another order, which holds every task once. Closed hosts stay closed.
     void restart(std::span<const JobId> order);
@@ -56,6 +60,10 @@ public:
         placeNext([&](JobId task, HostId host) { placement = {task, host}; });
         return placement;
     }
+    /// For Choice::Callers. `choose` gets the hosts best first, and has to count the resources itself. Where it picks
+    /// none, the tasks with the same needs and about the same memory are passed over too.
+    using Chooser = std::function<std::optional<HostId>(JobId, std::span<const HostId>)>;
+    [[nodiscard]] std::optional<Placement> next(const Chooser& choose);
     /// The same as a call of `start(task, host)`, if there is a placement. An optional that passes through memory
     /// stalls the processor, which made a simulated night take twice as long.
     template <class Start>
@@ -121,6 +129,8 @@ private:
     void holdResources(HostId host, JobId task, int change);
     [[nodiscard]] bool hasRoom(const Queue& queue, HostId host) const;
     [[nodiscard]] std::optional<Placement> nextByRules();
+    template <class HostFor>
+    [[nodiscard]] std::optional<Placement> nextOn(HostFor hostFor);
     void enqueue(JobId task);
     void enqueueArrivals();
     void restartLayers(std::span<const JobId> order);

@@ -1,5 +1,6 @@
 #include "core/service/follow.h"
 
+#include "core/control/request_scope.h"
 #include "core/service/controller_seat.h"
 #include "core/service/news_feed.h"
 #include "core/service/night_reader.h"
@@ -48,19 +49,24 @@ private:
     std::optional<Problem> hindrance_;
 };
 
-bool startsJobs(RequestKind kind) {
-    return kind == RequestKind::Run || kind == RequestKind::Rerun || kind == RequestKind::RerunDownstream ||
-           kind == RequestKind::Accept;
+bool asksForARun(RequestKind kind) {
+    return control::choosesWhatRuns(kind) || kind == RequestKind::Accept;
 }
 
-bool isCarriedOut(store::Transaction& transaction, const Request& request) {
-    if (startsJobs(request.kind)) {
+bool startsJobs(RequestKind kind) {
+    return asksForARun(kind) || kind == RequestKind::Release || kind == RequestKind::MarkSucceeded;
+}
+
+/// What a release or a mark has freed is waited for only where no other controller would run it.
+bool isCarriedOut(store::Transaction& transaction, const Request& request, bool isController) {
+    if (asksForARun(request.kind) || (isController && startsJobs(request.kind))) {
         return store::loadRun(transaction, request.date).value_or(Run{}).state != RunState::Running;
     }
+    if (request.kind != RequestKind::Cancel) return true;
     // A cancel is confirmed only once the job's processes are gone.
     return std::ranges::none_of(store::uncollectedAttempts(transaction), [&](const Attempt& attempt) {
-        return attempt.date == request.date && attempt.job == request.subject && isLive(attempt.state) &&
-               attempt.stop == StopReason::Cancel;
+        return attempt.date == request.date && (request.subject.empty() || attempt.job == request.subject) &&
+               isLive(attempt.state) && attempt.stop == StopReason::Cancel;
     });
 }
 
@@ -86,7 +92,7 @@ Result<FollowedRequest> submitAndFollow(const RunTarget& target, const Request& 
         const auto refusal = store::answerTo(transaction, *id);
         if (!refusal) return watcher.wantsToLeave();
         followed.refusal = *refusal;
-        if (!carriedOut && isCarriedOut(transaction, request)) carriedOut = currentInstant();
+        if (!carriedOut && isCarriedOut(transaction, request, seat.isTaken())) carriedOut = currentInstant();
         const bool isOver = !refusal->empty() || watcher.wantsToLeave() ||
                             (carriedOut && (!awaitsLogs(transaction, request.date) ||
                                             currentInstant() - *carriedOut > kLastLogsPatience));

@@ -1,5 +1,6 @@
 #include "core/service/news_feed.h"
 
+#include "core/control/alerts.h"
 #include "core/store/controller_records.h"
 #include "core/store/host_records.h"
 #include "core/store/logs.h"
@@ -60,6 +61,7 @@ std::vector<std::string> NewsFeed::aboutController(store::Transaction& transacti
     }
     const auto before = std::exchange(alerts_, store::latestAlerts(transaction, kAlertsAtOnce));
     for (auto alert = alerts_.rbegin(); alert != alerts_.rend(); ++alert) {
+        if (control::alerts::repeatsAState(*alert)) continue;
         if (alert->raised >= since_ && std::ranges::count(before, *alert) == 0) lines.push_back(alert->message);
     }
     return lines;

@@ -2,6 +2,7 @@
 
 #include "core/control/request_scope.h"
 #include "core/control/revision_changes.h"
+#include "core/store/host_records.h"
 #include "core/store/logs.h"
 #include "core/store/revisions.h"
 #include "core/store/runs.h"
@@ -34,6 +35,8 @@ void explainWaiting(NightStatus& night, const std::string& slotNote) {
             job.note = fmt::format("it needs {}, which {} {}", culprit->name, verb, nameOf(culprit->state));
         } else if (job.state == JobState::Skipped && job.note.empty()) {
             job.note = "it was added after this date ran; run the date again to include it";
+        } else if (job.state == JobState::Waiting && job.note.empty() && job.isOnHold) {
+            job.note = "it is on hold until someone releases it";
         } else if (job.state == JobState::Waiting && job.note.empty()) {
             job.note = awaited.empty() ? slotNote : "it waits for " + control::someOf(awaited);
         }
@@ -49,7 +52,17 @@ std::string noteOfReadyJobs(store::Transaction& transaction, const NightStatus& 
             if (isLive(attempt.state)) return "it waits for the run of " + attempt.date.toString();
         }
     }
-    return "it waits for a free slot on a host that can take it";
+    std::vector<std::string> closed;
+    for (const auto& [name, host] : store::loadHostStatuses(transaction)) {
+        if (host.condition == HostCondition::Idle) continue;
+        if (host.isDrained) {
+            closed.push_back(name + " is drained");
+        } else if (!host.message.empty()) {
+            closed.push_back(fmt::format("{} is {} ({})", name, nameOf(host.condition), host.message));
+        }
+    }
+    const std::string note = "it waits for room on a host that can take it";
+    return closed.empty() ? note : fmt::format("{}; {}", note, control::someOf(closed));
 }
 
 }  // namespace

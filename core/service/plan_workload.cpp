@@ -1,6 +1,7 @@
 #include "core/service/plan_workload.h"
 
 #include "core/plan/lengths.h"
+#include "core/plan/pools.h"
 #include "core/project/project_clock.h"
 #include "core/store/history.h"
 
@@ -9,12 +10,12 @@
 namespace nightjar::service {
 namespace {
 
-std::vector<std::vector<Duration>> pastLengthsAtUnitSpeed(const Revision& revision, store::Transaction& transaction,
-                                                          std::optional<Instant> before) {
+std::vector<std::vector<Duration>> pastLengthsAtUnitSpeed(const Revision& revision,
+                                                          std::span<const store::JobHistory> histories) {
     std::map<std::string_view, double> speeds;
     for (const HostSettings& host : revision.settings.hosts) speeds[host.name] = host.speed;
     std::vector<std::vector<Duration>> pasts;
-    for (const store::JobHistory& history : store::loadHistories(transaction, revision.graph, before)) {
+    for (const store::JobHistory& history : histories) {
         auto& lengths = pasts.emplace_back();
         for (const store::PastLength& past : history.successes) {
             const auto speed = speeds.find(past.host);
@@ -24,17 +25,31 @@ std::vector<std::vector<Duration>> pastLengthsAtUnitSpeed(const Revision& revisi
     return pasts;
 }
 
+/// The highest of the latest few, so that one light night does not make a heavy job look small.
+Bytes recentPeakOf(const store::JobHistory& history) {
+    constexpr std::size_t kNights = 3;
+    Bytes peak = 0;
+    for (const store::PastLength& past :
+         std::span(history.successes).first(std::min(kNights, history.successes.size()))) {
+        peak = std::max(peak, past.peakMemory.value_or(0));
+    }
+    return peak;
+}
+
 }  // namespace
 
 plan::Workload loadWorkload(const Revision& revision, store::Transaction& transaction, std::span<const double> weights,
                             const Priorities& overrides, Instant start, std::optional<Instant> learntBefore) {
     plan::Workload workload = plan::makeWorkload(revision.graph, revision.settings.hosts);
-    plan::learnLengths(workload, pastLengthsAtUnitSpeed(revision, transaction, learntBefore));
+    plan::addPools(workload, revision);
+    const auto histories = store::loadHistories(transaction, revision.graph, learntBefore);
+    plan::learnLengths(workload, pastLengthsAtUnitSpeed(revision, histories));
     const project::ProjectClock clock(revision.settings);
     std::map<std::chrono::minutes, Duration> deadlines;
     for (const JobId id : revision.graph.ids()) {
         const Job& job = revision.graph.job(id);
         plan::TaskSpec& task = workload.tasks[id.index()];
+        task.memory = job.settings.memory.value_or(recentPeakOf(histories[id.index()]));
         if (!weights.empty()) task.weight = std::max(0.0, weights[id.index()]);
         if (const auto found = overrides.find(job.name); found != overrides.end()) task.priority = found->second;
         if (const auto timeOfDay = job.settings.deadline) {
