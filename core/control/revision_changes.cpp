@@ -40,6 +40,11 @@ std::string describeChanges(const Revision& before, const Revision& after) {
 
 bool isAccepted(const Job& job, const std::set<std::string>& accepted) {
     const auto isListed = [&](const std::string& name) { return accepted.contains(name); };
+    if (!job.family.empty()) {
+        // It is the script that is accepted, so a new value of its `for_each` is not held.
+        const auto sibling = accepted.lower_bound(job.family + '@');
+        if (isListed(job.family) || (sibling != accepted.end() && sibling->starts_with(job.family + '@'))) return true;
+    }
     return job.path.empty() || isListed(job.name) || std::ranges::any_of(job.settings.was, isListed);
 }
 

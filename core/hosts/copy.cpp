@@ -1,6 +1,7 @@
 #include "core/hosts/copy.h"
 
 #include "core/hosts/supervisor_calls.h"
+#include "core/model/placeholders.h"
 
 #include <QCryptographicHash>
 
@@ -9,22 +10,12 @@
 namespace nightjar::hosts {
 
 std::string substitute(std::string_view text, const Variables& variables, BusinessDate date) {
-    std::string result;
-    for (auto open = text.find("${"); open != text.npos; open = text.find("${")) {
-        result += text.substr(0, open);
-        text.remove_prefix(open);
-        const auto close = text.find_first_of("$}\n", 2);
-        const auto name = close != text.npos && text[close] == '}' ? text.substr(2, close - 2) : std::string_view();
-        const auto variable = variables.find(name);
-        if (name == "date" || variable != variables.end()) {
-            result += name == "date" ? date.toString() : variable->second;
-            text.remove_prefix(close + 1);
-        } else {
-            result += "${";
-            text.remove_prefix(2);
-        }
-    }
-    return result += text;
+    return rewritePlaceholders(text, std::identity(), [&](const Placeholder& placeholder) {
+        const std::string spelling(placeholder.spelling);
+        if (placeholder.isAboutTheDate()) return placeholder.dateText(date).value_or(spelling);
+        const auto variable = variables.find(placeholder.content);
+        return placeholder.isClosed && variable != variables.end() ? variable->second : spelling;
+    });
 }
 
 std::shared_ptr<const Copy> makeCopy(const Revision& revision, BusinessDate date) {

@@ -21,7 +21,8 @@ struct Copy {
     std::vector<File> files;
 };
 
-/// Replaces `${date}` and each declared `${name}`. Anything else stays, and a value is never searched again.
+/// Replaces `${date}`, its sums and formats, and each declared `${name}`. Anything else stays, and a value is never
+/// searched again.
 [[nodiscard]] std::string substitute(std::string_view text, const Variables& variables, BusinessDate date);
 
 [[nodiscard]] std::shared_ptr<const Copy> makeCopy(const Revision& revision, BusinessDate date);

@@ -52,6 +52,7 @@ Result<RevisionPtr> ProjectLoader::load() {
     snapshot.dbt = state_->dbt.read(folder, listing, snapshot.contents);
     snapshot.sources = state_->scans.scan(snapshot.contents, snapshot.dbt, snapshot.settings->project);
     snapshot.catalog = state_->catalog.read(folder, *snapshot.settings);
+    snapshot.memberLists = readMemberLists(folder, *snapshot.settings);
     if (state_->revision && snapshot == state_->snapshot) return state_->revision;
 
     state_->revision = std::make_shared<const Revision>(buildRevision(snapshot));

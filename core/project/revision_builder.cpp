@@ -1,8 +1,10 @@
 #include "core/project/revision_builder.h"
 
+#include "core/model/placeholders.h"
 #include "core/project/edges/chains.h"
 #include "core/project/edges/linking.h"
 #include "core/project/jobs/drafting.h"
+#include "core/project/jobs/families.h"
 #include "core/project/names.h"
 
 #include <fmt/format.h>
@@ -64,6 +66,9 @@ void addFiles(Revision& revision, const Snapshot& snapshot, std::vector<FileVerd
             for (const lineage::ViewDefinition& view : lineage.views) revision.views[view.name] = view.reads;
         }
         revision.files.push_back(projectFileOf(file, source, std::move(verdicts[index]), snapshot.dbt));
+        if (revision.files.back().isSql && (role == FileRole::Job || role == FileRole::Part)) {
+            append(revision.problems, misspeltDates(source.text(), file.path()));
+        }
     }
 }
 
@@ -112,6 +117,7 @@ Revision buildRevision(const Snapshot& snapshot) {
     const ScriptIndex scripts(snapshot.contents.files, snapshot.sources, settings);
     const ProjectInput input{*snapshot.settings, scripts, snapshot.dbt};
     Roles roles = assignRoles(input);
+    expandFamilies(roles.jobs, snapshot.settings->jobs, snapshot.memberLists, revision.problems);
     Drafts drafts = draftJobs(std::move(roles.jobs), input);
     append(revision.problems, roles.problems);
     append(revision.problems, drafts.problems);

@@ -3,6 +3,7 @@
 #include "core/project/catalog/catalog_source.h"
 #include "core/project/files/source_file.h"
 #include "core/project/jobs/dbt_projects.h"
+#include "core/project/member_lists.h"
 #include "core/project/settings/settings_file.h"
 
 #include <memory>
@@ -16,6 +17,7 @@ struct Snapshot {
     std::vector<SourceFilePtr> sources;  ///< The scans of its files.
     DbtProjects dbt;
     CatalogState catalog;
+    MemberLists memberLists;
 
     friend bool operator==(const Snapshot&, const Snapshot&) = default;
 };

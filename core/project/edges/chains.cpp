@@ -30,7 +30,26 @@ std::vector<const Edge*> chainWithin(const Graph& graph, JobId from, JobId to,
     return chain;
 }
 
-/// Kosaraju's strongly connected components, without recursion. Each job gets the id of one member of its own.
+Problem describeRing(const Graph& graph, const std::vector<const Edge*>& ring) {
+    std::vector<std::string> names{graph.job(ring.front()->from).name}, steps;
+    for (const Edge* edge : std::span(ring).first(std::min(ring.size(), kMostRingStepsShown))) {
+        names.push_back(graph.job(edge->to).name);
+        steps.push_back(explain(graph, *edge, edge->reasons.front()));
+    }
+    if (ring.size() > steps.size()) names.push_back(fmt::format("{} more", ring.size() - steps.size()));
+    const SourceLocation& where = ring.back()->reasons.front().read;
+    return {
+        Severity::Error,
+        fmt::format(
+            "these jobs form a cycle, {}: {}. Remove one edge with `not_after` or `ignore_reads` in nightjar.toml, or "
+            "give it to the previous date with `after_previous`",
+            fmt::join(names, " -> "), fmt::join(steps, "; ")),
+        where.path, where.line};
+}
+
+}  // namespace
+
+/// Kosaraju's strongly connected components, without recursion.
 std::vector<JobId> knotsOf(const Graph& graph) {
     std::vector<JobId> finished;
     std::vector<bool> seen(graph.size());
@@ -62,23 +81,6 @@ std::vector<JobId> knotsOf(const Graph& graph) {
     }
     return knots;
 }
-
-Problem describeRing(const Graph& graph, const std::vector<const Edge*>& ring) {
-    std::vector<std::string> names{graph.job(ring.front()->from).name}, steps;
-    for (const Edge* edge : std::span(ring).first(std::min(ring.size(), kMostRingStepsShown))) {
-        names.push_back(graph.job(edge->to).name);
-        steps.push_back(explain(graph, *edge, edge->reasons.front()));
-    }
-    if (ring.size() > steps.size()) names.push_back(fmt::format("{} more", ring.size() - steps.size()));
-    const SourceLocation& where = ring.back()->reasons.front().read;
-    return {Severity::Error,
-            fmt::format(
-                "these jobs form a cycle, {}: {}. Remove one edge with `not_after` or `ignore_reads` in nightjar.toml",
-                fmt::join(names, " -> "), fmt::join(steps, "; ")),
-            where.path, where.line};
-}
-
-}  // namespace
 
 Result<JobId> jobCalled(const Graph& graph, std::string_view name) {
     if (const auto job = graph.find(name)) return *job;

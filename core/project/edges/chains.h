@@ -20,6 +20,9 @@ namespace nightjar::project {
 /// "dws/dau reads logins (dws/dau.sql:3), which ods/login writes (ods/login.sql:1)".
 [[nodiscard]] std::string explain(const Graph& graph, const Edge& edge, const EdgeReason& reason);
 
+/// By JobId: the same id for all jobs that wait for one another.
+[[nodiscard]] std::vector<JobId> knotsOf(const Graph& graph);
+
 /// An error for each knot of jobs that wait for one another, showing one ring of it.
 [[nodiscard]] std::vector<Problem> findCycles(const Graph& graph);
 

@@ -1,6 +1,8 @@
 #include "core/project/edges/linking.h"
 
+#include "core/project/edges/chains.h"
 #include "core/project/edges/turn_order.h"
+#include "core/project/jobs/families.h"
 #include "core/project/names.h"
 #include "core/project/settings/settings_file.h"
 
@@ -63,7 +65,10 @@ class Linker {
 public:
     Linker(std::vector<JobDraft>& drafts, const ProjectSettings& settings, std::vector<Problem>& problems)
         : drafts_(drafts), settings_(settings), problems_(problems) {
-        for (const JobDraft& draft : drafts) names_.push_back(draft.job.name);
+        for (const JobDraft& draft : drafts) {
+            if (!draft.job.family.empty()) members_[draft.job.family].emplace_back(names_.size());
+            names_.push_back(draft.job.name);
+        }
     }
 
     std::vector<Edge> run() {
@@ -72,6 +77,7 @@ public:
         for (Parties& parties : tables_) linkTable(parties);
         linkPaths();
         linkDeclared();
+        linkPreviousDates();
         linkTurns();
         reportIdleRemovals();
         return std::move(edges_);
@@ -126,14 +132,26 @@ private:
         return false;
     }
 
-    /// The jobs that an entry of `after` or `not_after` stands for.
-    std::vector<JobId> jobsNamed(const Mention& mention, std::string_view key) {
+    [[nodiscard]] const Job& jobOf(JobId id) const { return drafts_[id.index()].job; }
+
+    /// The jobs that an entry in a list of `later` stands for. Of a family, those are the members that go with it.
+    std::vector<JobId> jobsNamed(const Mention& mention, std::string_view key, std::size_t later) {
+        std::vector<JobId> jobs = allJobsNamed(mention, key);
+        if (familyIn(mention.name).empty()) {
+            std::erase_if(jobs, [&](JobId earlier) { return !arePaired(jobOf(earlier), drafts_[later].job); });
+        }
+        return jobs;
+    }
+
+    std::vector<JobId> allJobsNamed(const Mention& mention, std::string_view key) {
+        if (const auto family = members_.find(mention.name); family != members_.end()) return family->second;
         const auto found = std::ranges::lower_bound(names_, mention.name);
         if (found != names_.end() && *found == mention.name) return {JobId(found - names_.begin())};
         auto [known, isNew] = matches_.try_emplace(std::pair(mention.name, mention.line));
         if (!isNew) return isAffordable(known->second.size(), mention) ? known->second : std::vector<JobId>{};
         for (std::size_t job = 0; isGlob(mention.name) && job < names_.size(); ++job) {
-            if (matchesGlob(mention.name, names_[job])) known->second.emplace_back(job);
+            if (matchesGlob(mention.name, names_[job]) || matchesGlob(mention.name, drafts_[job].job.family))
+                known->second.emplace_back(job);
         }
         if (known->second.empty()) {
             report(Severity::Error,
@@ -147,7 +165,7 @@ private:
     void readRemovals() {
         for (std::size_t job = 0; job < drafts_.size(); ++job) {
             for (const Mention& mention : drafts_[job].notAfter) {
-                for (const JobId earlier : jobsNamed(mention, "not_after"))
+                for (const JobId earlier : jobsNamed(mention, "not_after", job))
                     removals_.emplace(pairKey(earlier, JobId(job)), Removal{&mention});
             }
         }
@@ -155,7 +173,9 @@ private:
 
     void reportIdleRemovals() {
         for (const auto& [pair, removal] : removals_) {
-            if (removal.used || removal.mention->fromPattern || isGlob(removal.mention->name)) continue;
+            if (removal.used || removal.mention->fromPattern || isGlob(removal.mention->name) ||
+                members_.contains(removal.mention->name))
+                continue;
             report(Severity::Warning,
                    fmt::format("\"not_after\" names {}, but there is no such edge to remove", removal.mention->name),
                    {kSettingsFileName, removal.mention->line});
@@ -177,6 +197,9 @@ private:
 
     void handOver(const Party& writer, const Party& reader, EdgeCause cause) {
         if (writer.job == reader.job) return;
+        // Whoever spells out the name of one member's table means that one, whatever its own values.
+        const bool isSingledOut = writer.write->isNamedByMember && !reader.read->isNamedByMember;
+        if (!isSingledOut && !arePaired(jobOf(writer.job), jobOf(reader.job))) return;
         addEdge(writer.job, reader.job, {cause, reader.read->name, writer.write->where, reader.read->where});
     }
 
@@ -184,6 +207,15 @@ private:
         std::vector<std::string_view> names;
         for (const Party* party : parties) names.push_back(names_[party->job.index()]);
         return listed(names);
+    }
+
+    [[nodiscard]] bool hasPair(const std::vector<const Party*>& parties) const {
+        for (std::size_t one = 0; one < parties.size(); ++one) {
+            for (std::size_t other = 0; other < one; ++other) {
+                if (arePaired(jobOf(parties[one]->job), jobOf(parties[other]->job))) return true;
+            }
+        }
+        return false;
     }
 
     void linkTable(Parties& parties) {
@@ -213,7 +245,7 @@ private:
         }
         if (writers.size() + both.size() > 1 && std::ranges::any_of(parties, &Party::reset)) {
             contested_.push_back(&parties);
-        } else if (both.size() > 1) {
+        } else if (hasPair(both)) {
             report(Severity::Warning,
                    fmt::format(
                        "{} each read and write {}, so it makes no edge among them; order them with `after`, or list "
@@ -247,12 +279,39 @@ private:
     void linkDeclared() {
         for (std::size_t job = 0; job < drafts_.size(); ++job) {
             for (const Mention& mention : drafts_[job].after) {
-                for (const JobId earlier : jobsNamed(mention, "after")) {
+                for (const JobId earlier : jobsNamed(mention, "after", job)) {
                     if (earlier == JobId(job) && (mention.fromPattern || isGlob(mention.name))) continue;
                     addEdge(earlier, JobId(job), {EdgeCause::Declared, {}, {}, {kSettingsFileName, mention.line}});
                 }
             }
         }
+    }
+
+    void linkPreviousDates() {
+        std::set<std::uint64_t> marked;
+        for (std::size_t job = 0; job < drafts_.size(); ++job) {
+            std::vector<std::string>& names = drafts_[job].job.afterPrevious;
+            for (const Mention& mention : drafts_[job].afterPrevious) {
+                for (const JobId earlier : jobsNamed(mention, "after_previous", job)) {
+                    names.emplace_back(names_[earlier.index()]);
+                    if (edgeIndex_.contains(pairKey(earlier, JobId(job)))) marked.insert(pairKey(earlier, JobId(job)));
+                }
+            }
+            std::ranges::sort(names);
+            names.erase(std::unique(names.begin(), names.end()), names.end());
+        }
+        if (!marked.empty()) cutRings(marked);
+    }
+
+    /// A job may read both dates of a table, so a marked edge is given up only where it could never be kept.
+    void cutRings(const std::set<std::uint64_t>& marked) {
+        const std::vector<JobId> knots = knotsOf(Graph(std::vector<Job>(drafts_.size()), edges_));
+        std::erase_if(edges_, [&](const Edge& edge) {
+            return marked.contains(pairKey(edge.from, edge.to)) && knots[edge.from.index()] == knots[edge.to.index()] &&
+                   edge.reasons.back().cause != EdgeCause::Declared;
+        });
+        edgeIndex_.clear();
+        for (const Edge& edge : edges_) edgeIndex_.emplace(pairKey(edge.from, edge.to), edgeIndex_.size());
     }
 
     void linkTurns() {
@@ -300,6 +359,7 @@ private:
     const ProjectSettings& settings_;
     std::vector<Problem>& problems_;
     std::vector<std::string_view> names_;
+    std::map<std::string_view, std::vector<JobId>> members_;  ///< By family.
     std::vector<Parties> tables_;
     std::map<std::string, Parties, std::less<>> paths_;
     std::vector<const Parties*> contested_;

@@ -1,5 +1,6 @@
 #include "core/project/jobs/bystanders.h"
 
+#include "core/model/placeholders.h"
 #include "core/project/names.h"
 
 #include <QRegularExpression>
@@ -86,7 +87,7 @@ std::optional<FileVerdict> bystanderVerdict(const SourceFile& source, const Reac
                           defined.size() >= (source.lineage().routines.empty() ? kFewestTablesOfASchema : 2) &&
                           isSelfContained(reach, written);
     if (!installs && !isNamedAsSetup(source.path(), written, procedure != nullptr)) return std::nullopt;
-    if (mentionsAny(source.text(), {"${date}", "NIGHTJAR_DATE"})) return std::nullopt;
+    if (mentionsTheDate(source.text()) || mentionsAny(source.text(), {"NIGHTJAR_DATE"})) return std::nullopt;
     return FileVerdict{FileRole::Other, "It looks like a script that sets up or resets a database.", true};
 }
 

@@ -89,7 +89,8 @@ std::string spellingOf(const lineage::Routine& routine, std::string_view definit
     return quotedName(routine.name, dialect);
 }
 
-/// Without its closing semicolon or GO, and the comments after them.
+}  // namespace
+
 std::string withoutTerminator(std::string_view query) {
     static const QRegularExpression kEnd(R"((;|\n[ \t]*(?i:go)\b)(\s|;|--[^\n]*+|/\*.*?\*/|\b(?i:go)\b)*+$)",
                                          QRegularExpression::DotMatchesEverythingOption);
@@ -101,8 +102,6 @@ std::string withoutTerminator(std::string_view query) {
     }
     return text.trimmed().toStdString();
 }
-
-}  // namespace
 
 std::string sqlCommand(std::string_view extension, const ProjectSettings& settings) {
     for (const std::string_view key : {extension, std::string_view("sql")}) {

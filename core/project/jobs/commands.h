@@ -25,6 +25,9 @@ namespace nightjar::project {
 [[nodiscard]] std::string materializeStatements(std::string_view query, std::string_view table, Materialization as,
                                                 Dialect dialect);
 
+/// Without its closing semicolon or GO, and the comments after them.
+[[nodiscard]] std::string withoutTerminator(std::string_view query);
+
 /// A name as SQL has to spell it: each part is quoted unless it is a plain word.
 [[nodiscard]] std::string quotedName(std::string_view name, Dialect dialect);
 

@@ -2,7 +2,10 @@
 
 #include "core/project/jobs/commands.h"
 #include "core/project/jobs/dbt_models.h"
+#include "core/project/jobs/probe.h"
 #include "core/project/names.h"
+
+#include <QString>
 
 #include <fmt/format.h>
 
@@ -32,6 +35,10 @@ public:
         JobDeclaration& declaration = candidate.declaration;
         job.name = std::move(candidate.name);
         job.settings = std::move(declaration.settings);
+        job.family = std::move(candidate.family);
+        job.member = std::move(candidate.member);
+        if (declaration.afterOwnPrevious) job.afterPrevious = {job.name};
+        draft.afterPrevious = std::move(declaration.afterPrevious);
         draft.after = std::move(declaration.after);
         draft.notAfter = std::move(declaration.notAfter);
         const SourceFile* source = candidate.file ? &scripts_.source(*candidate.file) : nullptr;
@@ -58,6 +65,9 @@ public:
                    fmt::format("\"materialize\" has no effect on {}, which is not one bare SELECT", job.name),
                    kSettingsFileName, declaration.materialize->line);
         }
+        if (!job.member.empty()) bindMember(job, candidate);
+        if (!declaration.forEach.variables.empty()) standForUnknownMembers(job);
+        if (job.settings.waitFor) addProbe(job, source, declaration.waitForLine);
         applyDeclaredTables(draft, declaration);
         checkFormerNames(job, declaration.line);
     }
@@ -107,16 +117,71 @@ private:
         if (job.command.empty()) needClient_.insert(job.name);
     }
 
-    void runGenerated(Job& job, std::string sql, std::string_view purpose) {
+    void runGenerated(Job& job, std::string_view sql, std::string_view purpose) {
         // Beside the job's own file, so that relative includes still lead where they did.
         job.runFile = job.name + ".nightjar.sql";
-        drafts_.generated.push_back({.path = job.runFile,
+        generate(job, job.runFile, sql, purpose);
+        runSql(job);
+    }
+
+    void generate(const Job& job, const std::string& path, std::string_view sql, std::string_view purpose) {
+        drafts_.generated.push_back({.path = path,
                                      .role = FileRole::Part,
                                      .reason = fmt::format("Nightjar wrote it for {}; it {}.", job.name, purpose),
-                                     .bytes = std::make_shared<const std::string>(std::move(sql)),
+                                     .bytes = std::make_shared<const std::string>(withVariables(sql, job.member)),
                                      .isSql = true,
                                      .generated = true});
-        runSql(job);
+    }
+
+    /// A member runs its own copy of its SQL file. The other files are shared, so they cannot have its values.
+    void bindMember(Job& job, const JobCandidate& candidate) {
+        for (const FileIndex file : candidate.reach.files) {
+            const SourceFile& source = scripts_.source(file);
+            if (!source.isSql() || withVariables(source.text(), job.member) == source.text()) continue;
+            if (file != candidate.file) {
+                report(Severity::Warning,
+                       fmt::format("{} has a for_each, whose values are put only into a job's own SQL file; pass them "
+                                   "to this one through its client",
+                                   job.family),
+                       source.path());
+            } else if (job.runFile == job.path) {
+                job.runFile = job.name + ".nightjar.sql";
+                generate(job, job.runFile, *source.bytes(), "is the script with this member's values");
+            }
+        }
+    }
+
+    /// To run without its variables could do harm, and to leave it out would let its readers go ahead.
+    static void standForUnknownMembers(Job& job) {
+        job.command =
+            "echo 'The values of its for_each are not known. Run `nightjar members --renew`, then the date.' >&2; exit "
+            "1";
+        job.settings.retries = 0;
+        job.settings.waitFor.reset();
+    }
+
+    void addProbe(Job& job, const SourceFile* source, int line) {
+        Awaited& awaited = *job.settings.waitFor;
+        QueryRoute route;
+        if (!awaited.query.empty()) {
+            route.client = sqlCommand(source && source->isSql() ? extensionOf(job.path) : "sql", settings_);
+            if (route.client.empty()) {
+                report(Severity::Error,
+                       "the query of this wait_for has no client; set [project] dialect, or `sql` under [runners]",
+                       kSettingsFileName, line);
+            }
+            // The name of a job that has no file need not be a path.
+            const std::string stem =
+                source ? job.name : QString::fromStdString(job.name).toUtf8().toPercentEncoding("@").toStdString();
+            const std::string path = stem + ".wait.nightjar.sql";
+            if (job.runFile.empty()) job.runFile = path;
+            route.fileName = fileNameOf(path);
+            generate(job, joinedPath(folderOf(job.runFile), route.fileName),
+                     probeQuery(awaited.query, settings_.dialect), "asks whether the job can start");
+        }
+        Variables variables = settings_.vars;
+        variables.insert(job.member.begin(), job.member.end());
+        awaited.probe = probeCommand(awaited, variables, route);
     }
 
     void callProcedure(Job& job, const lineage::Routine& routine, const SourceFile& source,
@@ -141,8 +206,12 @@ private:
         const MaterializeSettings where = declaration.materialize.value_or(MaterializeSettings{});
         std::string table = where.name.empty() ? tableNamedBy(job.path) : where.name;
         if (!where.schema.empty()) table = fmt::format("{}.{}", where.schema, table);
-        table = withVariables(table, settings_.vars);
-        draft.tables.push_back({lowerCase(table), lineage::Access::Build, {job.path, 1}});
+        const std::string spelt = withVariables(table, settings_.vars);
+        table = withVariables(spelt, job.member);
+        draft.tables.push_back({.name = lowerCase(table),
+                                .access = lineage::Access::Build,
+                                .where = {job.path, 1},
+                                .isNamedByMember = table != spelt});
         if (declaration.materialize) {
             runGenerated(job, materializeStatements(source.text(), table, where.as, settings_.dialect),
                          "stores its query's result");

@@ -15,7 +15,8 @@ struct Touch {
     SourceLocation where;
     bool declared = false;
     bool makesEdges = true;
-    std::string scope;  ///< Keeps apart the models of one name in several dbt projects.
+    std::string scope;             ///< Keeps apart the models of one name in several dbt projects.
+    bool isNamedByMember = false;  ///< Its name was spelt with a variable of the job's `for_each`.
 
     [[nodiscard]] bool isRead() const { return access == lineage::Access::Read; }
 };
@@ -29,7 +30,7 @@ struct Touch {
 struct JobDraft {
     Job job;
     std::vector<Touch> tables, paths;
-    std::vector<Mention> after, notAfter;
+    std::vector<Mention> after, notAfter, afterPrevious;
 };
 
 }  // namespace nightjar::project

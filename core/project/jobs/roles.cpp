@@ -1,5 +1,6 @@
 #include "core/project/jobs/roles.h"
 
+#include "core/project/jobs/families.h"
 #include "core/project/jobs/script_nature.h"
 #include "core/project/names.h"
 
@@ -264,8 +265,13 @@ private:
         std::vector<std::string_view> names;
         for (const JobCandidate& job : roles_.jobs) names.push_back(job.name);
         int adviceLeft = kMostSuggestions;
+        std::set<std::string_view> families;
+        for (const JobCandidate& job : roles_.jobs) {
+            if (!job.declaration.forEach.variables.empty()) families.insert(job.name);
+        }
         for (const auto& [name, rule] : rules_.named()) {
             const Contender* bearer = bearerOf(name);
+            if (!bearer && families.contains(familyIn(name))) continue;
             if (!bearer) {
                 const std::string hint = adviceLeft-- > 0 ? suggestion(name, names) : std::string();
                 report(Severity::Error,
@@ -287,7 +293,10 @@ private:
                            return contenders_[each].job.file && matchesGlob(pattern.name, pathOf(contenders_[each]));
                        });
             };
-            if (std::ranges::any_of(byName_, matches)) continue;
+            const auto hasMembers = [&](std::string_view family) {
+                return matchesGlob(familyIn(pattern.name), family);
+            };
+            if (std::ranges::any_of(byName_, matches) || std::ranges::any_of(families, hasMembers)) continue;
             report(Severity::Warning, fmt::format("the pattern \"{}\" matches no job", pattern.name), kSettingsFileName,
                    pattern.line);
         }

@@ -38,6 +38,8 @@ struct JobCandidate {
     const RoutineBody* routine = nullptr;
     JobDeclaration declaration;
     Reach reach;
+    std::string family;  ///< Like the next, as in Job.
+    Variables member;
 };
 
 struct Roles {

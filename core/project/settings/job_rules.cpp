@@ -1,7 +1,11 @@
 #include "core/project/settings/job_rules.h"
 
+#include "core/model/placeholders.h"
+#include "core/model/run_days.h"
 #include "core/project/names.h"
 #include "core/project/settings/table_reader.h"
+
+#include <QRegularExpression>
 
 #include <fmt/format.h>
 #include <regex.h>
@@ -21,6 +25,10 @@ bool isExtendedRegex(const std::string& pattern) {
     return true;
 }
 
+void checkDates(TableReader& table, std::string_view key, std::string_view text) {
+    for (const Problem& problem : misspeltDates(text)) table.complain(key, "is wrong: " + problem.message);
+}
+
 /// Turns one `[jobs.NAME]` table into a rule's assignments.
 class RuleReader {
 public:
@@ -30,12 +38,21 @@ public:
     void readWhatItIs() {
         static constexpr std::array<std::string_view, 5> kRoles{"job", "part", "setup", "driver", "other"};
         if (const auto role = table_.oneOf("role", kRoles)) set(&JobDeclaration::role, fromName<FileRole>(*role));
-        set(&JobDeclaration::command, code("command"));
-        set(&JobDeclaration::call, code("call"));
+        const auto command = code("command");
+        if (command) checkPastedDate(command->name);
+        set(&JobDeclaration::command, command);
+        const auto call = code("call");
+        if (call) checkDates(table_, "call", call->name);
+        set(&JobDeclaration::call, call);
         set(&JobDeclaration::materialize, materialize());
         set(&JobSettings::was, table_.texts("was"));
         if (isGlob(rule_.name) && table_.lineOf("was") > 0) table_.complain("was", "belongs to one job, not a pattern");
-        table_.refuse("for_each", "give each member a job of its own, with a `command`");
+    }
+
+    ForEach readFamily() {
+        const auto forEach = readForEach(table_, settings_.vars);
+        set(&JobDeclaration::forEach, forEach);
+        return forEach.value_or(ForEach{});
     }
 
     /// Returns the jobs that it waits for.
@@ -45,16 +62,23 @@ public:
         add(&JobDeclaration::writes, "writes", tables("writes"));
         add(&JobDeclaration::ignoreReads, "ignore_reads", tables("ignore_reads"));
         add(&JobDeclaration::ignoreWrites, "ignore_writes", tables("ignore_writes"));
-        table_.refuse("after_previous", "it has no edges to the previous date; `not_after` removes the edge instead");
+        if (table_.holdsFlag("after_previous")) {
+            set(&JobDeclaration::afterOwnPrevious, table_.flag("after_previous"));
+        } else {
+            add(&JobDeclaration::afterPrevious, "after_previous", table_.texts("after_previous"));
+        }
         const auto after = table_.texts("after");
         add(&JobDeclaration::after, "after", after);
         return after.value_or(std::vector<std::string>{});
     }
 
     void readRunning() {
-        set(&JobSettings::args, table_.texts("args"));
+        const auto arguments = table_.texts("args");
+        if (arguments) checkDates(table_, "args", fmt::format("{}", fmt::join(*arguments, "\n")));
+        set(&JobSettings::args, arguments);
         set(&JobSettings::retries, table_.integer("retries", 0, 1000));
         set(&JobSettings::retryDelay, table_.duration("retry_delay"));
+        set(&JobSettings::retryBackoff, table_.number("retry_backoff", 1, 100));
         const auto timeout = table_.duration("timeout");
         if (timeout == Duration::zero()) table_.complain("timeout", "must be above 0; leave it out for no limit");
         set(&JobSettings::timeout, timeout);
@@ -66,6 +90,20 @@ public:
         const auto needs = table_.texts("needs");
         if (needs) checkLabels(*needs);
         set(&JobSettings::needs, needs);
+    }
+
+    void readConditions() {
+        set(&JobSettings::pools, pools());
+        set(&JobSettings::memory, table_.size("memory"));
+        set(&JobSettings::runOn, days());
+        auto table = table_.table("wait_for");
+        if (!table) return;
+        // An empty table takes back what a pattern has said.
+        const auto awaited = table->keys().empty() ? std::nullopt : std::optional(awaitedIn(*table));
+        rule_.assignments.emplace_back([awaited, line = table_.lineOf("wait_for")](JobDeclaration& job) {
+            job.settings.waitFor = awaited;
+            job.waitForLine = line;
+        });
     }
 
     void readWorth() {
@@ -86,9 +124,9 @@ private:
         rule_.assignments.emplace_back([field, value = *value](JobDeclaration& job) { job.settings.*field = value; });
     }
 
-    template <class Value>
-    void set(std::optional<Value> JobDeclaration::* field, std::optional<Value> value) {
-        if (value) rule_.assignments.emplace_back([field, value](JobDeclaration& job) { job.*field = value; });
+    template <class Field, class Value>
+    void set(Field JobDeclaration::* field, std::optional<Value> value) {
+        if (value) rule_.assignments.emplace_back([field, value = *value](JobDeclaration& job) { job.*field = value; });
     }
 
     void add(std::vector<Mention> JobDeclaration::* list, std::string_view key,
@@ -101,10 +139,61 @@ private:
     }
 
     std::optional<Mention> code(std::string_view key) {
-        const auto text = table_.text(key);
+        const auto text = table_.code(key);
         if (!text) return std::nullopt;
-        if (text->find_first_not_of(" \t\r\n") == std::string::npos) table_.complain(key, "must not be empty");
         return Mention{*text, table_.lineOf(key), isGlob(rule_.name)};
+    }
+
+    /// To a shell, `${date-7}` is a plain 7.
+    void checkPastedDate(const std::string& command) {
+        static const QRegularExpression kOwnVariable(R"(\b(date=|(for|read)\s[^;\n$]*\bdate\b))");
+        if (!mentionsTheDate(command) || QString::fromStdString(command).contains(kOwnVariable)) return;
+        table_.complain(
+            "command",
+            R"(has a ${date}, but nothing is pasted into a command; use "$NIGHTJAR_DATE", or put it in `args`)");
+    }
+
+    std::optional<std::vector<std::string>> pools() {
+        auto names = table_.texts("pools");
+        if (!names) return names;
+        std::ranges::sort(*names);
+        names->erase(std::unique(names->begin(), names->end()), names->end());
+        std::vector<std::string_view> declared;
+        for (const auto& [name, size] : settings_.pools) declared.emplace_back(name);
+        for (const std::string& name : *names) {
+            if (settings_.pools.contains(name)) continue;
+            const std::string hint = suggestion(name, declared);
+            table_.complain("pools", fmt::format("names \"{}\", which is not in [pools]{}", name,
+                                                 hint.empty() ? "; add it there, with how many jobs it takes" : hint));
+        }
+        return names;
+    }
+
+    std::optional<std::vector<std::string>> days() {
+        auto days = table_.texts("run_on");
+        for (const std::string& day : days.value_or(std::vector<std::string>{})) {
+            if (isDay(day, BusinessDate()).has_value()) continue;
+            table_.complain("run_on", fmt::format(R"(has "{}", which is no day; write a weekday such as "mon", )"
+                                                  R"("weekdays", "weekends", a day of the month, or "last")",
+                                                  day));
+        }
+        return days;
+    }
+
+    Awaited awaitedIn(TableReader& table) {
+        Awaited awaited;
+        for (const auto& [key, field] :
+             {std::pair{"file", &awaited.file}, {"command", &awaited.command}, {"query", &awaited.query}}) {
+            assign(*field, table.code(key));
+            checkDates(table, key, *field);
+        }
+        assign(awaited.every, table.duration("every", Duration(100)));
+        assign(awaited.timeout, table.duration("timeout", Duration(100)));
+        table.reportUnknownKeys();
+        if (table.lineOf("file") + table.lineOf("command") + table.lineOf("query") == 0) {
+            table_.complain("wait_for", "must have a `file`, a `command` or a `query`");
+        }
+        return awaited;
     }
 
     /// A name with a slash is a path, and keeps its letter case.
@@ -169,7 +258,12 @@ void JobRules::read(TableReader& jobs, const ProjectSettings& settings) {
         RuleReader reader(*table, rule, settings);
         reader.readWhatItIs();
         for (std::string& awaited : reader.readEdges()) mentioned_.insert(std::move(awaited));
+        const ForEach forEach = reader.readFamily();
+        for (const MemberVariable& variable : forEach.variables) {
+            if (!variable.command.empty()) listingCommands_.emplace(variable.command, forEach.line);
+        }
         reader.readRunning();
+        reader.readConditions();
         reader.readWorth();
         table->reportUnknownKeys();
         if (isGlob(name)) {
@@ -196,6 +290,16 @@ JobDeclaration JobRules::declarationOf(std::string_view job, std::string_view pa
         declaration.line = own->second.line;
     }
     return declaration;
+}
+
+void JobRules::applyToMember(std::string_view member, JobDeclaration& declaration) const {
+    const auto apply = [&](const Rule& rule) {
+        for (const auto& assignment : rule.assignments) assignment(declaration);
+    };
+    for (const Rule& pattern : patterns_) {
+        if (pattern.name.find('@') != std::string::npos && matchesGlob(pattern.name, member)) apply(pattern);
+    }
+    if (const auto own = named_.find(member); own != named_.end()) apply(own->second);
 }
 
 }  // namespace nightjar::project

@@ -1,6 +1,7 @@
 #pragma once
 #include "core/model/job.h"
 #include "core/model/revision.h"
+#include "core/project/settings/for_each.h"
 
 #include <functional>
 #include <map>
@@ -43,7 +44,10 @@ struct JobDeclaration {
     std::optional<Mention> command;
     std::optional<Mention> call;
     std::optional<MaterializeSettings> materialize;
-    std::vector<Mention> after, notAfter, reads, writes, ignoreReads, ignoreWrites;
+    ForEach forEach;
+    int waitForLine = 0;
+    bool afterOwnPrevious = false;
+    std::vector<Mention> after, notAfter, afterPrevious, reads, writes, ignoreReads, ignoreWrites;
 };
 
 /// The `[jobs]` tables. Patterns apply in the file's order, and a job's own table last.
@@ -59,6 +63,10 @@ public:
 
     /// A table may name the job's file with its extension, to tell `x.sh` from `x.sql`.
     [[nodiscard]] JobDeclaration declarationOf(std::string_view job, std::string_view path) const;
+    /// Adds what is said of one member of a `for_each`: by the patterns that have an `@`, then by its own table.
+    void applyToMember(std::string_view member, JobDeclaration& declaration) const;
+    /// The commands that give the values of a `for_each`, each with its first line.
+    [[nodiscard]] const std::map<std::string, int>& listingCommands() const { return listingCommands_; }
     /// The names that have a table of their own, or stand in an `after`.
     [[nodiscard]] const std::set<std::string, std::less<>>& mentioned() const { return mentioned_; }
     [[nodiscard]] const std::map<std::string, Rule, std::less<>>& named() const { return named_; }
@@ -68,6 +76,7 @@ private:
     std::map<std::string, Rule, std::less<>> named_;
     std::vector<Rule> patterns_;
     std::set<std::string, std::less<>> mentioned_;
+    std::map<std::string, int> listingCommands_;
 };
 
 }  // namespace nightjar::project

@@ -3,6 +3,7 @@
 #include "core/model/cron.h"
 #include "core/project/files/decoding.h"
 #include "core/project/names.h"
+#include "core/project/settings/operating_tables.h"
 #include "core/project/settings/table_reader.h"
 
 #include <QRegularExpression>
@@ -36,10 +37,12 @@ void refusePasswords(toml::node& node, SettingsFile& file) {
     } else if (auto* text = node.as_string(); text && hasUrlPassword(text->get())) {
         text->get() = "";
         file.holdsPassword = true;
-        file.problems.push_back({Severity::Error,
-                                 "this URL holds a password, and nightjar.toml is shared and stored; take it out, and "
-                                 "keep it in ~/.pgpass, ~/.my.cnf, PGPASSWORD, MYSQL_PWD or the host's `env_file`",
-                                 kSettingsFileName, static_cast<int>(node.source().begin.line)});
+        file.problems.push_back(
+            {Severity::Error,
+             "this URL holds a password, and nightjar.toml is shared and stored; take it out, and "
+             "keep it in ~/.pgpass, ~/.my.cnf, PGPASSWORD, MYSQL_PWD or the host's `env_file`; in [alerts], "
+             "write $NAME of an environment variable in its place",
+             kSettingsFileName, static_cast<int>(node.source().begin.line)});
     }
 }
 
@@ -80,13 +83,10 @@ void readProjectTable(TableReader& table, SettingsFile& file) {
 }
 
 void readVariables(TableReader& table, SettingsFile& file) {
-    static const QRegularExpression kName(QRegularExpression::anchoredPattern("[A-Za-z_][A-Za-z0-9_]*"));
     for (const std::string_view name : table.keys()) {
         auto value = table.scalar(name);
-        if (!kName.match(QString::fromStdString(std::string(name))).hasMatch()) {
-            table.complain(name, "cannot be an environment variable; use letters, digits and _, and no digit first");
-        } else if (name == "date" || name.starts_with("NIGHTJAR_")) {
-            table.complain(name, "is set by Nightjar for each job; choose another name");
+        if (const std::string_view fault = faultOfVariableName(name); !fault.empty()) {
+            table.complain(name, fault);
         } else if (value) {
             file.project.vars.emplace(name, std::move(*value));
         }
@@ -95,9 +95,8 @@ void readVariables(TableReader& table, SettingsFile& file) {
 
 void readRunners(TableReader& table, SettingsFile& file) {
     for (const std::string_view extension : table.keys()) {
-        auto command = table.text(extension);
+        auto command = table.code(extension);
         if (!command) continue;
-        if (command->find_first_not_of(" \t\r\n") == std::string::npos) table.complain(extension, "must not be empty");
         file.project.runners[lowerCase(extension.substr(extension.starts_with('.') ? 1 : 0))] = std::move(*command);
     }
 }
@@ -117,6 +116,8 @@ void readSchedule(TableReader& table, SettingsFile& file) {
     assign(schedule.controller, table.text("controller"));
     assign(schedule.overlap, table.flag("overlap"));
     assign(schedule.policy, table.choice<Policy>("policy"));
+    assign(schedule.catchUp, table.choice<CatchUp>("catch_up"));
+    assign(schedule.reserveAfter, table.duration("reserve_after"));
 }
 
 void readValueTable(TableReader& table, SettingsFile& file) {
@@ -140,6 +141,25 @@ void readValueTable(TableReader& table, SettingsFile& file) {
     }
 }
 
+std::optional<std::string> readJump(TableReader& table) {
+    static const QString kHop = R"((ssh://)?([^\s@,:\-][^\s,:]*@)?(\w[\w.\-]*|\[[\w:.%]+\])(:\d{1,5})?)";
+    static const QRegularExpression kHops(QRegularExpression::anchoredPattern(kHop + "(," + kHop + ")*"));
+    auto jump = table.text("jump");
+    if (!jump || jump->empty() || kHops.match(QString::fromStdString(*jump)).hasMatch()) return jump;
+    table.complain("jump", R"(must be as for ssh -J, such as "gate" or "etl@gate:2222,inner")");
+    return std::nullopt;
+}
+
+std::optional<std::vector<std::string>> readMounts(TableReader& table) {
+    auto mounts = table.texts("mounts");
+    const auto isAbsolute = [](const std::string& path) {
+        return path.starts_with('/') && path.find('\n') == path.npos;
+    };
+    if (!mounts || std::ranges::all_of(*mounts, isAbsolute)) return mounts;
+    table.complain("mounts", R"(must list absolute paths, such as ["/data"])");
+    return std::nullopt;
+}
+
 HostSettings readHost(TableReader& table, std::string_view name) {
     static constexpr std::array<std::string_view, 3> kKinds{"local", "ssh", "slurm"};
     HostSettings host{.name = std::string(name)};
@@ -151,19 +171,24 @@ HostSettings readHost(TableReader& table, std::string_view name) {
     assign(host.knownHosts, table.text("known_hosts"));
     assign(host.spool, table.text("spool"));
     assign(host.envFile, table.text("env_file"));
+    assign(host.jump, readJump(table));
+    assign(host.passwordCommand, table.code("password_command"));
     assign(host.slots, table.integer("slots", 1, kMostSlots));
     assign(host.speed, table.number("speed", 0.001, 1000));
     assign(host.labels, table.texts("labels"));
     assign(host.maxCpu, table.number("max_cpu", 1, 100));
     assign(host.minFreeMemory, table.size("min_free_memory"));
+    assign(host.minFreeDisk, table.size("min_free_disk"));
+    assign(host.mounts, readMounts(table));
     table.reportUnknownKeys();
 
     if (kind == "slurm") table.complain("kind", R"(is "slurm", which is not supported by this release; use "ssh")");
     // A host with an address is never taken for this machine just because its kind was left out.
     host.kind = kind == "ssh" || (!kind && !host.address.empty()) ? HostKind::Ssh : HostKind::Local;
     if (host.kind == HostKind::Ssh && host.address.empty()) host.address = name;
-    if (kind == "local" && !host.address.empty()) {
-        table.complain("address", R"(has no effect on a local host; did you mean kind = "ssh"?)", Severity::Warning);
+    for (const char* key : {"address", "jump", "password_command"}) {
+        if (host.kind != HostKind::Local || table.lineOf(key) == 0 || kind == "slurm") continue;
+        table.complain(key, R"(has no effect on a local host; did you mean kind = "ssh"?)", Severity::Warning);
     }
     return host;
 }
@@ -191,12 +216,14 @@ Result<SettingsFile> parseSettings(std::string_view text) {
     // Tables whose keys are the user's own names have no unknown keys.
     if (auto table = top.table("vars")) readVariables(*table, file);
     if (auto table = top.table("runners")) readRunners(*table, file);
+    if (auto table = top.table("pools")) readPools(*table, file);
     if (auto table = top.table("hosts")) readHosts(*table, file);
     if (file.project.hosts.empty()) {
         file.project.hosts.push_back({.name = "local", .slots = QThread::idealThreadCount()});
     }
     for (const auto& [name, read] : {std::pair{"project", &readProjectTable}, std::pair{"schedule", &readSchedule},
-                                     std::pair{"value", &readValueTable}}) {
+                                     std::pair{"value", &readValueTable}, std::pair{"alerts", &readAlerts},
+                                     std::pair{"retention", &readRetention}}) {
         auto table = top.table(name);
         if (!table) continue;
         read(*table, file);

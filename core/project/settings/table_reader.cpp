@@ -74,6 +74,10 @@ bool TableReader::holdsTable(std::string_view key) const {
     return table_->get_as<toml::table>(key) != nullptr;
 }
 
+bool TableReader::holdsFlag(std::string_view key) const {
+    return table_->get_as<bool>(key) != nullptr;
+}
+
 const toml::node* TableReader::take(std::string_view key) {
     known_.push_back(key);
     return table_->get(key);
@@ -118,6 +122,12 @@ std::optional<std::string> TableReader::text(std::string_view key) {
     const toml::node* node = take(key);
     if (!node || !node->is_string()) return wrong(key, "a string in quotes");
     return scalar(key);
+}
+
+std::optional<std::string> TableReader::code(std::string_view key) {
+    auto code = text(key);
+    if (code && code->find_first_not_of(" \t\r\n") == std::string::npos) complain(key, "must not be empty");
+    return code;
 }
 
 std::optional<std::string> TableReader::scalar(std::string_view key) {
@@ -169,15 +179,19 @@ std::optional<double> TableReader::number(std::string_view key, double least, do
     return value;
 }
 
-std::optional<Duration> TableReader::duration(std::string_view key) {
+std::optional<Duration> TableReader::duration(std::string_view key, Duration least) {
     constexpr double kMostSeconds = 1e9;
     const toml::node* node = take(key);
+    std::optional<Duration> duration;
     if (node && node->is_number()) {
         const double seconds = node->value_or(-1.0);
-        if (seconds >= 0 && seconds <= kMostSeconds) return Duration(std::llround(seconds * 1000));
+        if (seconds >= 0 && seconds <= kMostSeconds) duration = Duration(std::llround(seconds * 1000));
     } else if (node && node->is_string()) {
-        if (const auto duration = parseDuration(node->as_string()->get())) return duration;
+        duration = parseDuration(node->as_string()->get());
     }
+    if (duration >= least) return duration;
+    if (duration)
+        return wrong(key, fmt::format("at least {}; a number without a unit is seconds", formatDuration(least)));
     return wrong(key, R"(a number of seconds, or a length of time such as "1m30s", "2h" or "60d")");
 }
 

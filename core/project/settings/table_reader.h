@@ -29,10 +29,13 @@ public:
     /// In the file's order.
     [[nodiscard]] std::vector<std::string_view> keys() const;
     [[nodiscard]] bool holdsTable(std::string_view key) const;
+    [[nodiscard]] bool holdsFlag(std::string_view key) const;
 
     /// Each `key` must outlive the reader.
     [[nodiscard]] std::optional<TableReader> table(std::string_view key);
     [[nodiscard]] std::optional<std::string> text(std::string_view key);
+    /// A command or a query, which is never blank.
+    [[nodiscard]] std::optional<std::string> code(std::string_view key);
     /// A string, or a number, boolean or date as the text that it stands for.
     [[nodiscard]] std::optional<std::string> scalar(std::string_view key);
     /// A list of strings; a single string is a list of one.
@@ -40,7 +43,7 @@ public:
     [[nodiscard]] std::optional<bool> flag(std::string_view key);
     [[nodiscard]] std::optional<int> integer(std::string_view key, int least, int most);
     [[nodiscard]] std::optional<double> number(std::string_view key, double least, double most);
-    [[nodiscard]] std::optional<Duration> duration(std::string_view key);
+    [[nodiscard]] std::optional<Duration> duration(std::string_view key, Duration least = {});
     [[nodiscard]] std::optional<Bytes> size(std::string_view key);
     [[nodiscard]] std::optional<BusinessDate> date(std::string_view key);
     [[nodiscard]] std::optional<std::chrono::minutes> timeOfDay(std::string_view key);

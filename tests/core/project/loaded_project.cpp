@@ -1,10 +1,15 @@
 #include "tests/core/project/loaded_project.h"
 
-#include "core/project/names.h"
+#include "core/hosts/copy.h"
 
 #include <QProcess>
 
 namespace nightjar::test {
+namespace {
+
+constexpr BusinessDate kDate(std::chrono::year(2024) / 3 / 1);
+
+}  // namespace
 
 LoadedProject::LoadedProject(std::initializer_list<std::pair<std::string_view, std::string_view>> files)
     : folder(files) {
@@ -69,20 +74,32 @@ QString LoadedProject::problems() const {
 }
 
 QString LoadedProject::run(std::string_view name) const {
+    return runAs(job(name), job(name).command, job(name).settings.args);
+}
+
+bool LoadedProject::probe(std::string_view name) const {
+    const Job& waiting = job(name);
+    const std::string command = hosts::substitute(waiting.settings.waitFor->probe, variablesOf(waiting), kDate);
+    return !runAs(waiting, command, {}).startsWith("failed: ");
+}
+
+Variables LoadedProject::variablesOf(const Job& job) const {
     Variables variables = revision->settings.vars;
-    variables["date"] = "2024-03-01";
+    variables.insert(job.member.begin(), job.member.end());
+    return variables;
+}
+
+QString LoadedProject::runAs(const Job& job, const std::string& command, const Texts& args) const {
     const ScratchFolder copy;
-    for (const ProjectFile& file : revision->files) {
-        copy.write(file.path, file.isSql ? project::withVariables(*file.bytes, variables) : *file.bytes);
-    }
+    const auto files = hosts::makeCopy(*revision, kDate);
+    for (const hosts::Copy::File& file : files->files) copy.write(file.path, *file.bytes);
     auto environment = QProcessEnvironment::systemEnvironment();
-    for (const auto& [key, value] : revision->settings.vars) environment.insert(key.c_str(), value.c_str());
-    environment.insert("NIGHTJAR_DATE", "2024-03-01");
-    environment.insert("NIGHTJAR_JOB", job(name).name.c_str());
-    environment.insert("NIGHTJAR_FILE", copy.qtPath(job(name).runFile));
-    QStringList arguments{"-c", job(name).command.c_str(), "job"};
-    for (const std::string& argument : job(name).settings.args)
-        arguments << project::withVariables(argument, variables).c_str();
+    for (const auto& [key, value] : variablesOf(job)) environment.insert(key.c_str(), value.c_str());
+    environment.insert("NIGHTJAR_DATE", kDate.toString().c_str());
+    environment.insert("NIGHTJAR_JOB", job.name.c_str());
+    environment.insert("NIGHTJAR_FILE", copy.qtPath("project/" + job.runFile));
+    QStringList arguments{"-c", command.c_str(), "job"};
+    for (const std::string& argument : args) arguments << hosts::substitute(argument, variablesOf(job), kDate).c_str();
 
     QProcess process;
     process.setProcessEnvironment(environment);

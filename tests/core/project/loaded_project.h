@@ -33,11 +33,16 @@ public:
     [[nodiscard]] QString problems() const;
     /// Runs a job's command as a host does, for 2024-03-01. Gives its output, after `failed: ` if it failed.
     [[nodiscard]] QString run(std::string_view name) const;
+    /// Likewise, whether what the job waits for is there.
+    [[nodiscard]] bool probe(std::string_view name) const;
 
     ScratchFolder folder;
     RevisionPtr revision;
 
 private:
+    [[nodiscard]] Variables variablesOf(const Job& job) const;
+    [[nodiscard]] QString runAs(const Job& job, const std::string& command, const Texts& args) const;
+
     project::ProjectLoader loader_{folder.path()};
 };
 

@@ -33,29 +33,47 @@ void verifyEveryKey(const Revision& revision) {
         std::tuple(Texts{"logs/*.csv"}, 14, 2.0, Texts{"etl"}, -1.5, 60 * 24h));
     QCOMPARE(std::tuple(value.dateOrder, value.encoding, value.database, value.query, value.columns.at("user")),
              std::tuple("dmy", "windows-1252", "sqlite:log.db", "select 1", "Who"));
-    QCOMPARE(settings.hosts, (std::vector<HostSettings>{{"z",
-                                                         HostKind::Ssh,
-                                                         "127.0.0.1",
-                                                         2222,
-                                                         "etl",
-                                                         "id",
-                                                         "hosts",
-                                                         "/var/spool/nightjar",
-                                                         "secrets",
-                                                         4,
-                                                         1.5,
-                                                         {"spark"},
-                                                         85,
-                                                         512 * kMiB},
-                                                        {"a"}}));
+    QCOMPARE(std::tuple(schedule.catchUp, schedule.reserveAfter, settings.pools.at("warehouse")),
+             std::tuple(CatchUp::All, 3min, 2));
+    QCOMPARE(settings.alerts, (AlertSettings{"mail -s nightjar ops", "$HOOK", "http://127.0.0.1/ping/${TOKEN}", 5min}));
+    QCOMPARE(std::tuple(settings.retention.history, settings.retention.logs, settings.retention.samples),
+             std::tuple(90 * 24h, 7 * 24h, 48h));
+    const HostSettings host{.name = "z",
+                            .kind = HostKind::Ssh,
+                            .address = "127.0.0.1",
+                            .port = 2222,
+                            .user = "etl",
+                            .identity = "id",
+                            .knownHosts = "hosts",
+                            .spool = "/var/spool/nightjar",
+                            .envFile = "secrets",
+                            .jump = "etl@gate:2222,[::1]",
+                            .passwordCommand = "pass etl",
+                            .slots = 4,
+                            .speed = 1.5,
+                            .labels = {"spark"},
+                            .maxCpu = 85,
+                            .minFreeMemory = 512 * kMiB,
+                            .minFreeDisk = kGiB,
+                            .mounts = {"/data"}};
+    QCOMPARE(settings.hosts, (std::vector<HostSettings>{host, {"a"}}));
 
+    const Job& member = revision.graph.jobs().at(0);
+    QCOMPARE(std::tuple(member.name, member.family, member.member, member.afterPrevious),
+             std::tuple("dws/dau@go", "dws/dau", Variables{{"game", "go"}}, Texts{"dws/dau@go"}));
+    const Awaited awaited = member.settings.waitFor.value();
+    QCOMPARE(std::tuple(awaited.file, awaited.command, awaited.query, awaited.every, awaited.timeout),
+             std::tuple("in/${date}", "true", "select 1", 5s, 2h));
+    QVERIFY(awaited.probe.starts_with("test -e 'in/${date}' && "));
     const JobSettings& job = revision.graph.jobs().at(0).settings;
     QCOMPARE(std::tuple(job.args, job.needs, job.retries, job.retryDelay, job.timeout, job.failOnOutput),
              std::tuple(Texts{"${date}"}, Texts{"spark"}, 2, 30s, 1h, "^ERROR"));
     QCOMPARE(std::tuple(job.estimate, job.priority, job.deadline, job.reports, job.value, job.audience),
              std::tuple(90s, -1, 8h + 5min, Texts{"Daily actives"}, 12.5, 40));
     QCOMPARE(std::tuple(job.keep, job.retired, job.was),
-             std::tuple(true, BusinessDate::parse("2026-03-31"), Texts{"dau"}));
+             std::tuple(true, BusinessDate::parse("2026-03-31"), Texts{"dau@go"}));
+    QCOMPARE(std::tuple(job.retryBackoff, job.pools, job.memory, job.runOn),
+             std::tuple(2.0, Texts{"warehouse"}, 2 * kGiB, Texts{"mon", "15", "last"}));
     QCOMPARE(revision.graph.jobs().at(1).settings.retries, 5);
     QCOMPARE(revision.graph.jobs().at(1).command, settings.runners.at("sql"));
     QCOMPARE(revision.graph.edges().at(0).reasons.size(), 2);
@@ -123,8 +141,35 @@ private Q_SLOTS:
         row("[jobs.a]\nfail_on_output = '('", "regular expression");
         row("[jobs.a]\nneeds = ['sprak']\n[hosts.h]\nlabels = ['spark']", "did you mean \"spark\"");
         row("[jobs.a]\nneeds = ['x', 'y']\n[hosts]\nh.labels = ['x']\ni.labels = ['y']", "no one host");
-        row("[jobs.a]\nfor_each = { game = ['go'] }", "not supported by this release");
-        row("[jobs.a]\nafter_previous = ['a']", "not supported by this release");
+        row("[jobs.a]\nfor_each = ['go']", "must be a table");
+        row("[jobs.a]\nfor_each.game = []", "has no value");
+        row("[jobs.a]\nfor_each.game = ['go', 'go']", "\"go\" twice");
+        row("[jobs.a]\nfor_each.game = ['go', \"o'war\"]", "number 2, that is not plain");
+        row("[jobs.a]\nfor_each.game = ['../x']", "not plain");
+        row("[jobs.a]\nfor_each.date = ['go']", "set by Nightjar");
+        row("[jobs.a]\nfor_each.db = ['go']\n[vars]\ndb = 1", "in [vars] too");
+        row("[jobs.a]\nfor_each.game = {}", "needs a `command`");
+        row("\n[jobs.'a@og']\n[jobs.a]\nfor_each.game = ['go']", "has no such value");
+        row("[jobs.a]\nafter_previous = ['b']", "which is not a job");
+        row("[jobs.a]\nretry_backoff = 0.5", "from 1 to 100");
+        row("[jobs.a]\npools = ['warehose']\n[pools]\nwarehouse = 1", "did you mean \"warehouse\"");
+        row("[jobs.a]\nmemory = 'much'", "512MiB");
+        row("[jobs.a]\nrun_on = ['mon', 32]", "\"32\", which is no day");
+        row("[jobs.a]\nwait_for = { every = 5 }", "must have a `file`");
+        row("[jobs.a]\nwait_for = { file = 'x', evry = 5 }", "did you mean \"every\"");
+        row("[jobs.a]\nwait_for = { file = 'x', every = 0 }", "at least");
+        row("[jobs.a]\nwait_for.file = '${date-x}'", "is not a date");
+        row("[jobs.a]\nwait_for.query = 'select 1'", "has no client");
+        row("[jobs.a]\nargs = ['x', '${date:yyyyMMdd}']", "a format, as in");
+        row("[jobs.a]\ncommand = 'load ${date-7}'", "nothing is pasted into a command");
+        row("[pools]\nwarehouse = 0", "from 1 to");
+        row("[schedule]\ncatch_up = 'lates'", "did you mean \"latest\"");
+        row("[hosts.a]\njump = '-oProxyCommand=x'", "as for ssh -J");
+        row("[hosts.a]\nmounts = ['data']", "absolute paths");
+        row("[alerts]\nwebhook = 'file:///x'", "must be a URL");
+        row("[alerts]\nheartbeat = 'https://u:secret@127.0.0.1/'", "holds a password");
+        row("[alerts]\nheartbeat_every = 0", "at least");
+        row("[retention]\nhistory = 90", "without a unit is seconds");
         row("\n[jobs.b]\ncommand = 'true'\nwas = 'a'", "still a job");
     }
 

@@ -1,0 +1,20 @@
+#pragma once
+#include "core/project/jobs/roles.h"
+#include "core/project/member_lists.h"
+
+#include <vector>
+
+namespace nightjar::project {
+
+/// Puts its members in the place of each job with a `for_each`, and keeps `jobs` sorted. A job whose list is not known
+/// yet stays one, with its variables in its declaration.
+void expandFamilies(std::vector<JobCandidate>& jobs, const JobRules& rules, const MemberLists& lists,
+                    std::vector<Problem>& problems);
+
+/// `dws/dau` of `dws/dau@chess`; empty if the name has no `@`.
+[[nodiscard]] std::string_view familyIn(std::string_view name);
+
+/// Whether two jobs are about the same thing: no variable that both have differs.
+[[nodiscard]] bool arePaired(const Job& one, const Job& other);
+
+}  // namespace nightjar::project
