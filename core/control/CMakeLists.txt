@@ -1,1 +1,1 @@
-nightjar_library(control HEADERS core USES nightjar_hosts nightjar_plan nightjar_store)
+nightjar_library(control HEADERS core USES nightjar_hosts nightjar_plan nightjar_store PRIVATE Qt6::Network)

@@ -12,10 +12,13 @@ bool namesMachine(std::string_view name, std::string_view machine) {
 
 }  // namespace
 
+bool isScheduledOn(const ScheduleSettings& schedule, std::string_view machine) {
+    return schedule.controller.empty() || namesMachine(schedule.controller, machine);
+}
+
 std::optional<Schedule> Schedule::of(const ProjectSettings& settings, std::string_view machine) {
-    const std::string& controller = settings.schedule.controller;
     const auto cron = CronExpression::parse(settings.schedule.cron);
-    if (!cron || (!controller.empty() && !namesMachine(controller, machine))) return std::nullopt;
+    if (!cron || !isScheduledOn(settings.schedule, machine)) return std::nullopt;
     return Schedule(*cron, settings);
 }
 

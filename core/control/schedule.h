@@ -8,6 +8,9 @@
 
 namespace nightjar::control {
 
+/// Whether `[schedule] controller` names that machine, or none.
+[[nodiscard]] bool isScheduledOn(const ScheduleSettings& schedule, std::string_view machine);
+
 /// When a project's nights start.
 class Schedule {
 public:

@@ -3,15 +3,16 @@
 namespace nightjar::store {
 namespace {
 
-void addHistory(Transaction& transaction, const std::string& name, Instant before, JobHistory& history) {
+void addHistory(Transaction& transaction, const std::string& table, const std::string& name, Instant before,
+                JobHistory& history) {
     const auto first =
-        transaction.single<Instant>("SELECT started FROM attempts WHERE job = ? ORDER BY id LIMIT 1", name);
+        transaction.single<Instant>("SELECT started FROM " + table + " WHERE job = ? ORDER BY id LIMIT 1", name);
     if (!first) return;
     history.firstRun = std::min(*first, history.firstRun.value_or(*first));
-    auto rows = transaction.query(
-        "SELECT ended - started, host, peak_memory FROM attempts WHERE job = ? AND state = 'succeeded' AND started < ? "
-        "ORDER BY id DESC LIMIT ?",
-        name, before, kRecentSuccesses - static_cast<int>(history.successes.size()));
+    auto rows = transaction.query("SELECT ended - started, host, peak_memory FROM " + table +
+                                      " WHERE job = ? AND state = 'succeeded' AND started < ? "
+                                      "ORDER BY id DESC LIMIT ?",
+                                  name, before, kRecentSuccesses - static_cast<int>(history.successes.size()));
     for (PastLength past; rows.next(past.length, past.host, past.peakMemory);) history.successes.push_back(past);
 }
 
@@ -20,12 +21,14 @@ void addHistory(Transaction& transaction, const std::string& name, Instant befor
 std::vector<JobHistory> loadHistories(Transaction& transaction, const Graph& graph, std::optional<Instant> before) {
     const Instant limit = before.value_or(Instant::max());
     std::vector<JobHistory> histories(graph.size());
-    if (!transaction.single<int>("SELECT 1 FROM attempts LIMIT 1")) return histories;
-    for (const JobId id : graph.ids()) {
-        const Job& job = graph.job(id);
-        addHistory(transaction, job.name, limit, histories[id.index()]);
-        for (const std::string& earlier : job.settings.was)
-            addHistory(transaction, earlier, limit, histories[id.index()]);
+    for (const std::string table : {"attempts", "kept_attempts"}) {
+        if (!transaction.single<int>("SELECT 1 FROM " + table + " LIMIT 1")) continue;
+        for (const JobId id : graph.ids()) {
+            const Job& job = graph.job(id);
+            addHistory(transaction, table, job.name, limit, histories[id.index()]);
+            for (const std::string& earlier : job.settings.was)
+                addHistory(transaction, table, earlier, limit, histories[id.index()]);
+        }
     }
     return histories;
 }

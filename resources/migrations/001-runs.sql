@@ -134,7 +134,7 @@ CREATE TABLE requests (
 
 CREATE INDEX requests_open ON requests (id) WHERE handled IS NULL;
 
--- `sent` is 1 once the alert has gone to the project's command and webhook.
+-- `sent` is 1 once the alert has gone to the project's command and webhook, or never will.
 CREATE TABLE alerts (
     id BIGINT PRIMARY KEY,
     raised BIGINT NOT NULL,
@@ -145,3 +145,35 @@ CREATE TABLE alerts (
     host TEXT NOT NULL,
     sent INTEGER NOT NULL DEFAULT 0
 );
+
+-- How an alert's way to the command or the webhook stands. `fault` is that of the latest try.
+CREATE TABLE alert_deliveries (
+    alert BIGINT NOT NULL REFERENCES alerts (id),
+    channel TEXT NOT NULL,
+    state TEXT NOT NULL,
+    tries INTEGER NOT NULL,
+    tried BIGINT NOT NULL,
+    fault TEXT NOT NULL,
+    PRIMARY KEY (alert, channel)
+);
+
+CREATE INDEX alerts_unsent ON alerts (id) WHERE sent = 0;
+
+-- What stays of the attempts of thinned dates: those from which a job's age and length are learnt.
+CREATE TABLE kept_attempts (
+    id BIGINT PRIMARY KEY,
+    job TEXT NOT NULL,
+    host TEXT NOT NULL,
+    state TEXT NOT NULL,
+    started BIGINT NOT NULL,
+    ended BIGINT,
+    cpu_time BIGINT,
+    peak_memory BIGINT
+);
+
+CREATE INDEX kept_attempts_by_job ON kept_attempts (job, id);
+
+-- Without these two, dropping a revision would read whole tables while it holds the write lock.
+CREATE INDEX attempts_by_revision ON attempts (revision);
+
+CREATE INDEX revision_files_by_digest ON revision_files (digest);

@@ -1,9 +1,12 @@
 #include "core/store/store.h"
 
 #include "core/model/log_limits.h"
+#include "core/store/controller_records.h"
 #include "core/store/history.h"
 #include "core/store/logs.h"
 #include "core/store/migrations.h"
+#include "core/store/requests.h"
+#include "core/store/retention.h"
 #include "core/store/revisions.h"
 #include "core/store/runs.h"
 #include "tests/support/printing.h"
@@ -31,6 +34,51 @@ bool inRun(Work work) {
         work(transaction, Attempt{.id = AttemptId(1), .job = "a", .revision = revision});
     });
     return written.has_value();
+}
+
+Instant onDay(int day) {
+    return Instant(day * 24h);
+}
+
+/// A finished date with its own revision, and one attempt of `job` that took `day` seconds.
+void addNight(Transaction& transaction, int day, const std::string& job, JobState state = JobState::Succeeded) {
+    const BusinessDate date = BusinessDate() + std::chrono::days(day);
+    const Instant start = onDay(day), end = start + day * 1s;
+    const RevisionId revision = saveRevision(transaction, revisionWith(std::to_string(day)), start);
+    saveRun(transaction,
+            {.date = date, .revision = revision, .state = RunState::Succeeded, .started = start, .ended = end});
+    saveTask(transaction, {date, job, state});
+    saveForecast(transaction, date, job, Forecast{});
+    const AttemptId id(day);
+    saveAttempt(transaction, {.id = id,
+                              .date = date,
+                              .job = job,
+                              .revision = revision,
+                              .state = state,
+                              .started = start,
+                              .ended = isLive(state) ? std::nullopt : std::optional(end)});
+    appendLog(transaction, id, 0, "output");
+    markCollected(transaction, id);
+    answerRequest(transaction, addRequest(transaction, {.date = date}, "etl", start), "", start);
+    raiseAlert(transaction, {start, "late"});
+}
+
+void thinFully(Store& store, int day) {
+    for (int steps = 0; thinOneStep(store, {.history = 10 * 24h, .logs = 3 * 24h}, onDay(day)).value(); ++steps) {
+        QVERIFY(steps < 1000);
+    }
+}
+
+QString rowCounts(Store& store) {
+    QStringList counts;
+    for (const char* table :
+         {"runs", "tasks", "forecasts", "attempts", "log_chunks", "requests", "alerts", "revisions", "contents"}) {
+        const auto count = store.read([&](Transaction& transaction) {
+            return transaction.single<int>(std::string("SELECT COUNT(*) FROM ") + table);
+        });
+        counts << QString("%1 %2").arg(table).arg(count->value());
+    }
+    return counts.join(", ");
 }
 
 }  // namespace
@@ -125,6 +173,61 @@ private Q_SLOTS:
             attempt.ended = Instant(5s);
             saveAttempt(transaction, attempt);
             QCOMPARE(loadHistories(transaction, revisionWith("").graph).at(0).successes.at(0).length, 5s);
+        }));
+    }
+
+    void thinningKeepsWhatIsLearntFromHistory() {
+        const test::ScratchFolder folder;
+        const auto store = *Store::open(folder.path(), WhenMissing::Create);
+        QVERIFY(store->write([](Transaction& transaction) {
+            for (int day = 1; day <= 60; ++day) {
+                addNight(transaction, day, day <= 55 ? "a" : "b",
+                         day % 7 == 1 ? JobState::Failed : JobState::Succeeded);
+            }
+        }));
+        const auto learnt = [&] {
+            const JobHistory history = store
+                                           ->read([](Transaction& transaction) {
+                                               return loadHistories(transaction, revisionWith("").graph).at(0);
+                                           })
+                                           .value();
+            std::vector<Duration> lengths;
+            for (const PastLength& past : history.successes) lengths.push_back(past.length);
+            return std::pair(history.firstRun, lengths);
+        };
+        const auto before = learnt();
+        QCOMPARE(std::pair(before.first, before.second.size()), std::pair(std::optional(onDay(1)), std::size_t{20}));
+
+        thinFully(*store, 61);
+        QCOMPARE(rowCounts(*store),
+                 "runs 10, tasks 10, forecasts 10, attempts 10, log_chunks 3, requests 10, alerts 10, revisions 10, "
+                 "contents 10");
+        QCOMPARE(learnt(), before);
+        thinFully(*store, 1000);
+        QCOMPARE(
+            rowCounts(*store),
+            "runs 1, tasks 1, forecasts 1, attempts 1, log_chunks 0, requests 1, alerts 1, revisions 1, contents 1");
+        QCOMPARE(learnt(), before);
+    }
+
+    void thinningSparesWhatIsLive() {
+        const test::ScratchFolder folder;
+        const auto store = *Store::open(folder.path(), WhenMissing::Create);
+        QVERIFY(store->write([](Transaction& transaction) {
+            const RevisionId lastGood = saveRevision(transaction, revisionWith("never run"), onDay(6));
+            for (int day = 1; day <= 5; ++day)
+                addNight(transaction, day, "a", day == 1 ? JobState::Unknown : JobState::Succeeded);
+            transaction.execute("UPDATE runs SET state = 'running', ended = NULL WHERE date = '1970-01-03'");
+            std::ignore = addRequest(transaction, {.date = BusinessDate() + std::chrono::days(3)}, "etl", {});
+            QCOMPARE(lastGoodRevision(transaction), lastGood);
+        }));
+        thinFully(*store, 1000);
+        QVERIFY(store->read([](Transaction& transaction) {
+            for (int day = 1; day <= 5; ++day) {
+                QCOMPARE(loadRun(transaction, BusinessDate() + std::chrono::days(day)).has_value(), day != 4);
+            }
+            QCOMPARE(loadLog(transaction, AttemptId(1)), "output");
+            QCOMPARE(*loadRevision(transaction, *lastGoodRevision(transaction))->files.at(0).bytes, "never run");
         }));
     }
 
