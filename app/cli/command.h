@@ -33,7 +33,7 @@ public:
 };
 
 /// The sections of `--help`, in their order.
-enum class Section { Start, Graph, Value, Plan, Run };
+enum class Section { Start, Graph, Value, Plan, Run, Hosts };
 
 struct CommandEntry {
     Section section;

@@ -15,7 +15,7 @@ std::vector<CommandEntry>& commandEntries() {
 
 namespace {
 
-constexpr std::array kSectionTitles{"Start", "Graph", "Value", "Plan", "Run"};
+constexpr std::array kSectionTitles{"Start", "Graph", "Value", "Plan", "Run", "Hosts"};
 
 void addParameter(CLI::App& parser, const Parameter& parameter) {
     const bool isOption = parameter.name.starts_with('-');

@@ -32,6 +32,11 @@ std::string printable(std::string_view text) {
     return shown;
 }
 
+std::string oneLine(std::string text) {
+    std::ranges::replace(text, '\n', ' ');
+    return text;
+}
+
 void printLine(std::string_view text) {
     writeLine(stdout, text);
 }

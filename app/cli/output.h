@@ -17,6 +17,8 @@ using Json = nlohmann::ordered_json;
 [[nodiscard]] bool isTerminal(std::FILE* stream);
 /// With control characters shown as `?`, so that a job's name or a log's text cannot steer the terminal.
 [[nodiscard]] std::string printable(std::string_view text);
+/// For a table's cell, so that a text cannot pass for further rows.
+[[nodiscard]] std::string oneLine(std::string text);
 
 void printLine(std::string_view text);
 /// To standard error, where messages and progress go.

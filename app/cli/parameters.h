@@ -16,11 +16,13 @@ namespace nightjar::cli {
 [[nodiscard]] Parameter dateParameter(std::string& date);
 [[nodiscard]] Parameter dialectParameter(std::string& dialect);
 [[nodiscard]] Parameter policyParameter(std::string& policy);
+[[nodiscard]] Parameter limitParameter(std::optional<long long>& limit);
 
 /// The date that `--date` gave, if it was used.
 [[nodiscard]] Result<std::optional<BusinessDate>> givenDate(const std::string& text);
 /// The same, or else yesterday in the project's time zone.
 [[nodiscard]] Result<BusinessDate> chosenDate(const std::string& text, const ProjectSettings& settings);
+[[nodiscard]] Result<int> chosenLimit(std::optional<long long> limit);
 
 template <NamedEnum Enum>
 [[nodiscard]] std::vector<std::string> choicesOf() {

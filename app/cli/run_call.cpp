@@ -24,6 +24,21 @@ void showNightProgress(ProgressLine& line, const service::NightStatus& night) {
               fmt::format("{} of {}  {}", done, night.jobs.size(), fmt::join(running, ", ")));
 }
 
+ExitStatus reportRefusal(const Problem& refusal, const service::RunTarget& target, const Request& request) {
+    const bool isMisnamed = !request.subject.empty() && !target.revision->graph.find(request.subject);
+    return report(refusal, isMisnamed ? ExitStatus::WrongCall : ExitStatus::WorkFailed);
+}
+
+/// What was done, for the requests whose exit status does not depend on how the date ends; else empty.
+std::string confirmationOf(const Request& request) {
+    const auto said = [&](std::string_view what) {
+        return fmt::format("{} {} for {}.", request.subject, what, request.date.toString());
+    };
+    if (request.kind == RequestKind::Hold) return said("is on hold");
+    if (request.kind == RequestKind::Release) return said("is released");
+    return request.kind == RequestKind::MarkSucceeded ? said("counts as succeeded") : "";
+}
+
 }  // namespace
 
 std::vector<Parameter> RunCall::parameters(std::vector<Parameter> own) {
@@ -42,38 +57,64 @@ Result<BusinessDate> RunCall::businessDate(const service::RunTarget& target) con
     return chosenDate(date, target.revision->settings);
 }
 
+Result<Request> RunCall::request(const service::RunTarget& target, RequestKind kind, const std::string& subject) const {
+    return businessDate(target).map([&](BusinessDate chosen) {
+        return Request{.kind = kind, .date = chosen, .subject = subject, .reason = reason};
+    });
+}
+
 ExitStatus RunCall::follow(const service::RunTarget& target, const Request& request) const {
     ProgressLine line;
-    const service::Watcher watcher{
-        .tell =
-            [&](const std::string& news) {
-                line.clear();
-                printMessage(news);
-            },
-        .progress = [&](const service::NightStatus& night) { showNightProgress(line, night); },
-        .wantsToLeave = wasInterrupted};
-    const auto followed = service::submitAndFollow(target, request, watcher);
+    const auto followed = service::submitAndFollow(target, request, terminalWatcher(line));
     line.clear();
     if (!followed) return report(followed.error(), ExitStatus::WorkFailed);
     if (json) printNightJson(followed->night);
-    if (!followed->refusal.empty()) {
-        const bool isMisnamed = !request.subject.empty() && !target.revision->graph.find(request.subject);
-        return report({.message = followed->refusal}, isMisnamed ? ExitStatus::WrongCall : ExitStatus::WorkFailed);
-    }
+    if (!followed->refusal.empty()) return reportRefusal({.message = followed->refusal}, target, request);
+    const std::string confirmation = confirmationOf(request);
+    if (!confirmation.empty() && !wasInterrupted()) printMessage(confirmation);
     if (!json) printLine(service::summarise(followed->night));
     if (wasInterrupted()) {
         printMessage("Jobs that have started run on. `nightjar run` picks them up again; `nightjar cancel` ends one.");
         return ExitStatus::WorkFailed;
     }
-    const bool hasFailed = request.kind != RequestKind::Cancel && followed->night.run.state == RunState::Failed;
-    return hasFailed ? ExitStatus::WorkFailed : ExitStatus::Done;
+    const bool isAboutTheDate = request.kind != RequestKind::Cancel && confirmation.empty();
+    return isAboutTheDate && followed->night.run.state == RunState::Failed ? ExitStatus::WorkFailed : ExitStatus::Done;
 }
 
 ExitStatus RunCall::submit(RequestKind kind, const std::string& job) const {
     const auto target = open();
-    const auto chosen = target.and_then([this](const service::RunTarget& opened) { return businessDate(opened); });
-    if (!chosen) return report(chosen.error());
-    return follow(*target, {.kind = kind, .date = *chosen, .subject = job});
+    const auto asked = target.and_then([&](const service::RunTarget& opened) { return request(opened, kind, job); });
+    return asked ? follow(*target, *asked) : report(asked.error());
+}
+
+ExitStatus RunCall::list(RequestKind kind, const std::string& job) const {
+    const auto target = open();
+    const auto asked = target.and_then([&](const service::RunTarget& opened) { return request(opened, kind, job); });
+    if (!asked) return report(asked.error());
+    const auto preview = target->preview(*asked);
+    if (!preview) return reportRefusal(preview.error(), *target, *asked);
+    if (json) printJson(previewJson(*preview, asked->date));
+    if (!json) std::ranges::for_each(preview->jobs, printLine);
+    printMessage(counted(preview->jobs.size(), "job") + " would start for " + asked->date.toString() + ".");
+    return target->errors().empty() ? ExitStatus::Done : ExitStatus::WorkFailed;
+}
+
+service::Watcher terminalWatcher(ProgressLine& line) {
+    return {.tell =
+                [&line](const std::string& news) {
+                    line.clear();
+                    printMessage(news);
+                },
+            .progress = [&line](const service::NightStatus& night) { showNightProgress(line, night); },
+            .wantsToLeave = wasInterrupted};
+}
+
+Json previewJson(const service::RunPreview& preview, BusinessDate date) {
+    Json jobs = Json::array();
+    for (const std::string& job : preview.jobs) {
+        jobs.push_back({{"name", job}, {"state", nameOf(JobState::Waiting)}, {"attempts", Json::array()}});
+    }
+    return {{"date", date.toString()}, {"state", nameOf(RunState::None)}, {"jobs", jobs}};
 }
 
 bool confirmFirstRun(const service::RunPreview& preview) {

@@ -1,7 +1,8 @@
 #pragma once
 #include "app/cli/command.h"
+#include "app/cli/output.h"
 #include "core/model/request.h"
-#include "core/service/run_target.h"
+#include "core/service/follow.h"
 
 #include <string>
 #include <vector>
@@ -13,19 +14,30 @@ struct RunCall {
     std::string folder;
     std::string date;
     std::string dialect;
+    std::string reason;
     bool json = false;
 
     /// DIR, then `own`, then the shared options.
     [[nodiscard]] std::vector<Parameter> parameters(std::vector<Parameter> own = {});
+    [[nodiscard]] Parameter reasonParameter() { return {"--reason", &reason, "Why, for the history"}; }
     /// Reads the folder, and prints its errors.
     [[nodiscard]] Result<service::RunTarget> open() const;
     [[nodiscard]] Result<BusinessDate> businessDate(const service::RunTarget& target) const;
+    [[nodiscard]] Result<Request> request(const service::RunTarget& target, RequestKind kind,
+                                          const std::string& subject) const;
 
     /// Follows the request on the terminal until it has been carried out, and prints how the date stands then.
     [[nodiscard]] ExitStatus follow(const service::RunTarget& target, const Request& request) const;
     /// All of the above, for a request that needs no question asked.
     [[nodiscard]] ExitStatus submit(RequestKind kind, const std::string& job) const;
+    /// For `--dry-run`: prints the jobs that the request would start.
+    [[nodiscard]] ExitStatus list(RequestKind kind, const std::string& job) const;
 };
+
+/// Prints news, draws progress on `line`, and leaves on Ctrl+C.
+[[nodiscard]] service::Watcher terminalWatcher(ProgressLine& line);
+/// Shaped like the document of `status`.
+[[nodiscard]] Json previewJson(const service::RunPreview& preview, BusinessDate date);
 
 /// On a terminal, lists what a project's first run would start, and asks. Without one, it goes ahead.
 [[nodiscard]] bool confirmFirstRun(const service::RunPreview& preview);

@@ -87,8 +87,7 @@ void Intake::prepareFirstRun(BusinessDate date, Instant now) {
     const auto run = store_.read([date](store::Transaction& transaction) { return store::loadRun(transaction, date); });
     if (!run || *run) return;
     const auto alerts = options_.beforeRun(*newest_, store_);
-    if (alerts.empty()) return;
-    std::ranges::copy(alerts, std::back_inserter(arrival().alerts));
+    if (!alerts.empty()) std::ranges::copy(alerts, std::back_inserter(arrival().alerts));
     readFolder(now);
 }
 

@@ -26,7 +26,7 @@ struct ControlOptions {
     /// The revision as the planner sees it for a night that starts at the given moment.
     std::function<plan::Workload(const Revision&, store::Transaction&, Instant)> loadWorkload;
     /// Called before a date is run for the first time, off the loop's thread. It returns alerts, and
-    /// may edit nightjar.toml if it says so in one.
+    /// may change the folder, which is read again.
     std::function<std::vector<std::string>(const Revision&, store::Store&)> beforeRun;
 };
 

@@ -1,10 +1,14 @@
 #include "core/service/controller_seat.h"
 
+#include "core/project/member_lists.h"
 #include "core/project/project_clock.h"
 #include "core/service/plan_workload.h"
 #include "core/service/value_review.h"
 #include "core/service/value_weights.h"
 #include "core/store/requests.h"
+
+#include <pwd.h>
+#include <unistd.h>
 
 namespace nightjar::service {
 namespace {
@@ -23,7 +27,9 @@ ControllerSeat::ControllerSeat(std::filesystem::path project, std::shared_ptr<pr
         return loadWorkload(revision, transaction, ownWeights(revision, transaction, yesterdayIn(revision)), {}, start);
     };
     options_.beforeRun = [folder = options_.project](const Revision& revision, store::Store& store) {
-        return reviewValue(folder, revision, store, yesterdayIn(revision)).alerts;
+        auto alerts = reviewValue(folder, revision, store, yesterdayIn(revision)).alerts;
+        for (const Problem& problem : project::renewMemberLists(folder)) alerts.push_back(describe(problem));
+        return alerts;
     };
 }
 
@@ -46,10 +52,21 @@ std::optional<Problem> ControllerSeat::hindrance() const {
     return fault->problem;
 }
 
+std::string requesterName() {
+    if (const QString name = qEnvironmentVariable("USER", qEnvironmentVariable("LOGNAME")); !name.isEmpty()) {
+        return name.toStdString();
+    }
+    // Containers and some service managers set neither.
+    passwd entry{};
+    passwd* found = nullptr;
+    std::array<char, 4096> strings{};
+    getpwuid_r(getuid(), &entry, strings.data(), strings.size(), &found);
+    return found ? found->pw_name : std::to_string(getuid());
+}
+
 Result<RequestId> submitRequest(store::Store& store, const Request& request) {
-    const std::string requester = qEnvironmentVariable("USER", qEnvironmentVariable("LOGNAME")).toStdString();
     return store.write([&](store::Transaction& transaction) {
-        return store::addRequest(transaction, request, requester, currentInstant());
+        return store::addRequest(transaction, request, requesterName(), currentInstant());
     });
 }
 

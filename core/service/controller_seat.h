@@ -25,7 +25,9 @@ private:
     std::unique_ptr<control::ControlLoop> loop_;
 };
 
-/// Puts a request into the store under the user's login name.
+/// The user's login name.
+[[nodiscard]] std::string requesterName();
+/// Puts a request into the store under that name.
 [[nodiscard]] Result<RequestId> submitRequest(store::Store& store, const Request& request);
 
 }  // namespace nightjar::service

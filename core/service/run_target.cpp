@@ -1,6 +1,8 @@
 #include "core/service/run_target.h"
 
 #include "core/control/project_lock.h"
+#include "core/model/placeholders.h"
+#include "core/project/member_lists.h"
 #include "core/project/project_clock.h"
 #include "core/service/night_reader.h"
 #include "core/store/logs.h"
@@ -20,6 +22,20 @@ auto readStoreOf(const std::filesystem::path& folder, Work work) {
         .and_then([&](const std::unique_ptr<store::Store>& store) { return store->read(work); });
 }
 
+bool receivesTheDate(const Job& job, const Revision& revision) {
+    constexpr std::string_view kVariable = "NIGHTJAR_DATE";
+    const auto usesIt = [&](const std::string& path) {
+        const ProjectFile* file = revision.file(path);
+        return file &&
+               (file->bytes->find(kVariable) != std::string::npos || (file->isSql && mentionsTheDate(*file->bytes)));
+    };
+    // A job without a file may have the query of its `wait_for` as its run file, which does none of its work.
+    const bool runsAFile = !job.path.empty() || !job.runFile.ends_with(".wait.nightjar.sql");
+    return job.command.find(kVariable) != std::string::npos ||
+           std::ranges::any_of(job.settings.args, mentionsTheDate) || (runsAFile && usesIt(job.runFile)) ||
+           std::ranges::any_of(job.parts, usesIt);
+}
+
 }  // namespace
 
 Result<RunTarget> RunTarget::open(const std::filesystem::path& folder, project::LoadOptions options) {
@@ -35,9 +51,41 @@ std::vector<Problem> RunTarget::errors() const {
 }
 
 Result<RunPreview> RunTarget::preview(const Request& request) const {
-    return store::Store::open(folder, store::WhenMissing::ActEmpty)
-        .and_then(
-            [&](const std::unique_ptr<store::Store>& store) { return previewRequest(*store, revision, request); });
+    return previewAll({request}).map([](const std::vector<RunPreview>& previews) { return previews.front(); });
+}
+
+Result<std::vector<RunPreview>> RunTarget::previewAll(const std::vector<Request>& requests) const {
+    const auto store = store::Store::open(folder, store::WhenMissing::ActEmpty);
+    if (!store) return tl::unexpected(store.error());
+    std::vector<RunPreview> previews;
+    std::map<std::string, bool> getsTheDate;
+    for (const Request& request : requests) {
+        auto preview = previewRequest(**store, revision, request);
+        if (!preview) return tl::unexpected(preview.error());
+        for (const std::string& name :
+             request.kind == RequestKind::Backfill ? preview->jobs : std::vector<std::string>()) {
+            const auto [known, isNew] = getsTheDate.try_emplace(name);
+            if (isNew) known->second = receivesTheDate(revision->graph.job(*revision->graph.find(name)), *revision);
+            if (known->second) continue;
+            preview->warnings.push_back(name +
+                                        " never receives the date, so it does the same for each; give it ${date} in "
+                                        "its SQL or `args`, or use $NIGHTJAR_DATE");
+        }
+        previews.push_back(std::move(*preview));
+    }
+    return previews;
+}
+
+std::vector<Problem> RunTarget::renewMembers() {
+    // The lists lie beside the store, in the folder that it makes.
+    if (const auto store = store::Store::open(folder, store::WhenMissing::Create); !store) return {store.error()};
+    std::vector<Problem> problems = project::renewMemberLists(folder);
+    if (const auto loaded = loader->load()) {
+        revision = *loaded;
+    } else {
+        problems.push_back(loaded.error());
+    }
+    return problems;
 }
 
 Result<> RunTarget::acceptAll() const {
@@ -84,7 +132,10 @@ Result<AttemptLog> readLog(const std::filesystem::path& folder, std::optional<Bu
             fmt::format("{} has {} on {}", job, counted(attempts.size(), "attempt"), night->date.toString()));
     }
     return readStoreOf(folder, [&](store::Transaction& transaction) {
-        return AttemptLog{*found, store::loadLog(transaction, found->id)};
+        AttemptLog log{*found, store::loadLog(transaction, found->id)};
+        log.isThinned = log.text.empty() && found->ended &&
+                        currentInstant() - *found->ended > night->revision->settings.retention.logs;
+        return log;
     });
 }
 

@@ -22,6 +22,9 @@ struct RunTarget {
     [[nodiscard]] std::vector<Problem> errors() const;
     /// It stores nothing.
     [[nodiscard]] Result<RunPreview> preview(const Request& request) const;
+    [[nodiscard]] Result<std::vector<RunPreview>> previewAll(const std::vector<Request>& requests) const;
+    /// Runs the commands of `for_each`, and reads the folder again. Returns what went wrong.
+    [[nodiscard]] std::vector<Problem> renewMembers();
     /// Lets the schedule run the jobs that the folder has now.
     [[nodiscard]] Result<> acceptAll() const;
 };
@@ -34,6 +37,7 @@ struct RunTarget {
 struct AttemptLog {
     Attempt attempt;
     std::string text;
+    bool isThinned = false;  ///< It is older than `[retention] logs`, and nothing of it is left.
 };
 
 /// Of the attempt `number` of a job on a date, or of its latest.

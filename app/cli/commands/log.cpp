@@ -28,6 +28,8 @@ public:
             fmt::print("{}", isTerminal(stdout) ? printable(log->text) : log->text);
             printMessage(fmt::format("Attempt {}: {}", log->attempt.number, service::describeAttempt(log->attempt)));
         }
+        if (log->isThinned)
+            printMessage("This attempt is older than [retention] logs, so its output is no longer kept.");
         return ExitStatus::Done;
     }
 

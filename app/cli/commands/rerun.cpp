@@ -1,3 +1,4 @@
+#include "app/cli/output.h"
 #include "app/cli/run_call.h"
 
 namespace nightjar::cli {
@@ -6,21 +7,34 @@ namespace {
 class RerunCommand : public Command {
 public:
     std::vector<Parameter> parameters() override {
-        return call_.parameters(
-            {{"JOB", &job_, "The job to run again"}, {"--downstream", &downstream_, "And all that needs it"}});
+        return call_.parameters({{.name = "JOB", .target = &job_, .help = "The job to run again", .optional = true},
+                                 {"--downstream", &downstream_, "And all that needs it"},
+                                 {"--failed", &failed_, "All failed, lost and cancelled jobs, in place of one"},
+                                 {"--dry-run", &dryRun_, "Only list the jobs that would start"},
+                                 call_.reasonParameter()});
     }
 
     ExitStatus run() override {
-        return call_.submit(downstream_ ? RequestKind::RerunDownstream : RequestKind::Rerun, job_);
+        if (job_.empty() != failed_) return report({.message = "name one job, or give --failed for all that failed"});
+        if (failed_ && downstream_) {
+            return report({.message = "--downstream goes with one job; --failed runs what the failures block anyway"});
+        }
+        const RequestKind kind = failed_       ? RequestKind::RerunFailed
+                                 : downstream_ ? RequestKind::RerunDownstream
+                                               : RequestKind::Rerun;
+        return dryRun_ ? call_.list(kind, job_) : call_.submit(kind, job_);
     }
 
 private:
     RunCall call_;
     std::string job_;
     bool downstream_ = false;
+    bool failed_ = false;
+    bool dryRun_ = false;
 };
 
-const Registration<RerunCommand> kRerunCommand(Section::Run, "rerun", "Run one job of a date again");
+const Registration<RerunCommand> kRerunCommand(Section::Run, "rerun",
+                                               "Run one job of a date again, or all that failed");
 
 }  // namespace
 }  // namespace nightjar::cli

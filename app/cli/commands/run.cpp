@@ -14,31 +14,18 @@ public:
     }
 
     ExitStatus run() override {
+        if (dryRun_) return call_.list(RequestKind::Run, {});
         const auto target = call_.open();
         const auto date = target.and_then([this](const auto& opened) { return call_.businessDate(opened); });
         if (!date) return report(date.error());
         const auto preview = target->preview({.date = *date});
         if (!preview) return report(preview.error(), ExitStatus::WorkFailed);
         const bool isBroken = !target->errors().empty();
-        if (dryRun_) {
-            list(*preview, *date);
-            return isBroken ? ExitStatus::WorkFailed : ExitStatus::Done;
-        }
         if (!yes_ && !isBroken && !confirmFirstRun(*preview)) return ExitStatus::WorkFailed;
         return call_.follow(*target, {.date = *date, .policy = fromName<Policy>(policy_)});
     }
 
 private:
-    void list(const service::RunPreview& preview, BusinessDate date) const {
-        Json jobs = Json::array();
-        for (const std::string& job : preview.jobs) {
-            jobs.push_back({{"name", job}, {"state", nameOf(JobState::Waiting)}, {"attempts", Json::array()}});
-            if (!call_.json) printLine(job);
-        }
-        if (call_.json) printJson({{"date", date.toString()}, {"state", nameOf(RunState::None)}, {"jobs", jobs}});
-        printMessage(counted(preview.jobs.size(), "job") + " would start for " + date.toString() + ".");
-    }
-
     RunCall call_;
     std::string policy_;
     bool dryRun_ = false;

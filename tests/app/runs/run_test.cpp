@@ -2,6 +2,7 @@
 #include "core/hosts/spool_cleanup.h"
 #include "tests/support/program.h"
 #include "tests/support/scratch_folder.h"
+#include "tests/support/web_server.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -29,6 +30,17 @@ QString outline(const QByteArray& json) {
     return text;
 }
 
+/// The values of `keys` in each row of a list, as in "hold a, run".
+QString fields(const ProgramResult& result, const char* list, const QStringList& keys) {
+    QStringList rows;
+    for (const QJsonValue row : QJsonDocument::fromJson(result.output)[list].toArray()) {
+        QString text;
+        for (const QString& key : keys) text += ' ' + row[key].toVariant().toString();
+        rows << text.simplified();
+    }
+    return rows.join(", ");
+}
+
 /// A project whose jobs find a folder outside it in $out.
 struct Project {
     explicit Project(const std::string& settings, bool overSsh = false) {
@@ -47,6 +59,10 @@ struct Project {
     }
     ProgramResult call(const QString& verb, const QStringList& more = {}) const {
         return runNightjar(words(verb, more));
+    }
+    /// For the commands that take no date.
+    ProgramResult ask(const QString& verb, const QStringList& more = {}) const {
+        return runNightjar(QStringList{verb, folder.qtPath(), "--json"} + more);
     }
     void start(QProcess& process) const { startNightjar(process, words("run", {})); }
     QString status() const { return outline(call("status").output); }
@@ -139,6 +155,163 @@ private Q_SLOTS:
         QCOMPARE(outline(cancel.output), "failed a:cancelled/143");
         QCOMPARE(cancel.status, 0);
         QCOMPARE(finish(run).status, 1);
+    }
+
+    void cancelsAWholeDateOnlyWhenToldAll() {
+        const Project project(
+            fmt::format("jobs.a.command = '{}'\njobs.b = {{ command = 'true', after = ['a'] }}", kHeld));
+        QProcess run;
+        project.start(run);
+        QVERIFY(project.awaitLedger("a\n"));
+        QCOMPARE(project.call("cancel").status, 2);
+        QCOMPARE(project.call("cancel", {""}).status, 2);
+        const ProgramResult cancel = project.call("cancel", {"--all"});
+        QCOMPARE(outline(cancel.output), "failed a:cancelled/143 b:cancelled");
+        QCOMPARE(cancel.status, 0);
+        QCOMPARE(finish(run).status, 1);
+    }
+
+    void eachMemberFailsAndRerunsAlone() {
+        const Project project(
+            R"(runners.sql = 'cat "$NIGHTJAR_FILE" >$out/$game; test $game = go || test -e $out/mended'
+                                 jobs.'[ab]*'.for_each.game.command = 'cat $out/games'
+                                 jobs.total = { command = 'true', after = ['b'] })",
+            true);
+        project.folder.write("a.sql", "delete from ${game}_a where d = ${date-1:%Y%m%d}");
+        project.folder.write("b.sql", "insert into b select * from ${game}_a");
+        project.out.write("games", "chess\ngo\n");
+        QCOMPARE(fields(project.ask("members"), "members", {"name"}), "");
+        QCOMPARE(outline(project.call("run").output),
+                 "failed a@chess:failed/1 a@go:succeeded/0 b@chess:blocked b@go:succeeded/0 total:blocked");
+        QCOMPARE(project.out.read("chess"), "delete from chess_a where d = 20240229");
+
+        QCOMPARE(outline(project.call("rerun", {"--failed", "--dry-run"}).output),
+                 "none a@chess:waiting b@chess:waiting total:waiting");
+        QCOMPARE(project.call("rerun", {"a@go", "--failed"}).status, 2);
+        QCOMPARE(project.call("rerun", {"nobody", "--dry-run"}).status, 2);
+        project.out.write("mended", "");
+        QCOMPARE(
+            outline(project.call("rerun", {"--failed"}).output),
+            "succeeded a@chess:succeeded/1/0 a@go:succeeded/0 b@chess:succeeded/0 b@go:succeeded/0 total:succeeded/0");
+        project.out.write("games", "go\n");
+        QCOMPARE(fields(project.ask("members", {"--renew"}), "members", {"name"}), "a@go, b@go");
+    }
+
+    void waitsForAnOutsideFileAndQuery() {
+        const Project project(R"(runners.sql = 'sqlite3 -bail "$out/db" <"$NIGHTJAR_FILE"'
+                                 jobs.feed.command = 'sqlite3 $out/db "create table t as select 1"; touch $out/20240301'
+                                 jobs.late = { command = 'true', wait_for = { query = 'select 1 where 0', every = 0.1, timeout = 1 } }
+                                 jobs.load.command = 'test -e $out/20240301'
+                                 jobs.load.wait_for = { file = '${out}/${date:%Y%m%d}', query = 'select * from t', every = 0.1 })",
+                              true);
+        QCOMPARE(outline(project.call("run").output), "failed feed:succeeded/0 late:failed load:succeeded/0");
+    }
+
+    void holdsMarksAndRecordsWhoDidWhat() {
+        const Project project(R"(jobs.a.command = 'echo a >>$out/ledger; false'
+                                 jobs.b = { command = 'true', after = ['a'] }
+                                 jobs.c.command = 'echo c >>$out/ledger')");
+        QCOMPARE(project.call("hold", {"nobody"}).status, 2);
+        QCOMPARE(project.call("hold", {"c", "--reason", "not yet"}).status, 0);
+        QProcess run;
+        project.start(run);
+        QTRY_COMPARE_WITH_TIMEOUT(project.status(), "running a:failed/1 b:blocked c:waiting", kPatience);
+        QCOMPARE(project.call("release", {"c"}).status, 0);
+        QCOMPARE(outline(finish(run).output), "failed a:failed/1 b:blocked c:succeeded/0");
+
+        QCOMPARE(project.call("mark", {"a"}).status, 2);
+        const ProgramResult marked = project.call("mark", {"a", "--reason", "loaded by hand"});
+        QCOMPARE(outline(marked.output), "succeeded a:succeeded/1 b:succeeded/0 c:succeeded/0");
+        QCOMPARE(project.out.read("ledger"), "a\nc\n");
+        const ProgramResult history = project.call("history");
+        QCOMPARE(
+            fields(history, "requests", {"kind", "subject", "reason", "outcome"}),
+            "mark-succeeded a loaded by hand done, release c done, run done, hold c not yet done, hold nobody refused");
+        QVERIFY(!fields(project.ask("history", {"--limit", "1"}), "requests", {"by"}).isEmpty());
+    }
+
+    void aDrainedHostTakesNoJob() {
+        const Project project(
+            "jobs.a.command = 'echo $NIGHTJAR_HOST >>$out/ledger'\nhosts.fast = { kind = 'local', speed = 100 }");
+        QCOMPARE(project.ask("drain", {"nowhere"}).status, 2);
+        QCOMPARE(fields(project.ask("drain", {"fast"}), "hosts", {"name", "drained"}), "fast true");
+        QCOMPARE(project.call("run").status, 0);
+        QCOMPARE(project.out.read("ledger"), "here\n");
+        QCOMPARE(fields(project.ask("hosts"), "hosts", {"name", "state", "drained"}),
+                 "fast idle true, here idle false");
+        QCOMPARE(project.ask("drain", {"here"}).status, 0);
+        QCOMPARE(project.ask("undrain", {"fast"}).status, 0);
+        QCOMPARE(project.call("rerun", {"a"}).status, 0);
+        QCOMPARE(project.out.read("ledger"), "here\nfast\n");
+    }
+
+    void abandonsASilentHost() {
+        Project project(fmt::format("jobs.a.command = '{}'", kHeld), true);
+        QProcess first;
+        project.start(first);
+        QVERIFY(project.awaitLedger("a\n"));
+        QCOMPARE(project.ask("abandon", {"etl"}).status, 1);
+        first.kill();
+        first.waitForFinished();
+        project.sshd.reset();
+        QProcess second;
+        project.start(second);
+        QTRY_COMPARE_WITH_TIMEOUT(fields(project.ask("hosts"), "hosts", {"state"}), "away", kPatience);
+        QCOMPARE(project.ask("abandon", {"etl", "--reason", "it burnt"}).status, 0);
+        QCOMPARE(outline(finish(second).output), "failed a:lost/");
+        hosts::endAttemptsIn(project.out.path() / "sshd/spool");
+    }
+
+    void backfillsPartOfTheGraphOldestFirst() {
+        const Project project(R"(jobs.a.command = 'echo a >>$out/ledger'
+                                 jobs.b = { command = 'echo b${NIGHTJAR_DATE##*-} >>$out/ledger', after = ['a'], after_previous = true }
+                                 jobs.c = { command = 'echo c$1 >>$out/ledger', after = ['b'], args = ['${date:%d}'] })");
+        const QStringList range{"--from", "2024-02-28", "--to", "2024-03-01"};
+        QCOMPARE(project.ask("backfill", {"--from", "2024-03-02", "--to", "2024-03-01"}).status, 2);
+        QCOMPARE(project.ask("backfill", range + QStringList{"z*"}).status, 2);
+        const ProgramResult listed = project.ask("backfill", range + QStringList{"b", "--upstream", "--dry-run"});
+        QCOMPARE(listed.output.count(R"("name")"), 6);
+        QCOMPARE(listed.messages.count("never receives the date"), 1);
+        QVERIFY2(listed.messages.contains("warning: a never"), listed.messages);
+
+        const ProgramResult filled = project.ask("backfill", range + QStringList{"b", "--downstream"});
+        QCOMPARE(fields(filled, "dates", {"date", "state"}),
+                 "2024-02-28 succeeded, 2024-02-29 succeeded, 2024-03-01 succeeded");
+        QCOMPARE(filled.status, 0);
+        QCOMPARE(project.status(), "succeeded a:skipped b:succeeded/0 c:succeeded/0");
+        QCOMPARE(project.ask("backfill", range + QStringList{"b", "c"}).status, 0);
+        QCOMPARE(project.ask("backfill", range + QStringList{"c", "--again"}).status, 0);
+        QCOMPARE(project.out.read("ledger"), "b28\nc28\nb29\nc29\nb01\nc01\nc28\nc29\nc01\n");
+    }
+
+    void anInterruptedBackfillWithdrawsItsLaterDates() {
+        const Project project(fmt::format("jobs.a.command = '{}'", kHeld));
+        QProcess serve;
+        startNightjar(serve, {"serve", project.folder.qtPath()});
+        QTRY_COMPARE_WITH_TIMEOUT(fields(project.ask("hosts"), "hosts", {"state"}), "healthy", kPatience);
+        QProcess backfill;
+        startNightjar(backfill, {"backfill", project.folder.qtPath(), "--from", "2024-03-01", "--to", "2024-03-03"});
+        QVERIFY(project.awaitLedger("a\n"));
+        backfill.terminate();
+        QCOMPARE(finish(backfill).status, 1);
+        project.out.write("gate", "");
+        QCOMPARE(project.ask("backfill", {"--from", "2024-03-09", "--to", "2024-03-09"}).status, 0);
+        QCOMPARE(project.out.read("ledger"), "a\na\n");
+        serve.terminate();
+        QCOMPARE(finish(serve).status, 0);
+    }
+
+    void aRunSendsItsAlertsBeforeItEnds() {
+        const WebServer server;
+        const Project project(fmt::format(
+            "jobs.a.command = 'false'\nalerts = {{ command = 'cat >>.told', webhook = '{}' }}", server.url("/hook")));
+        QCOMPARE(project.call("run").status, 1);
+        const ProgramResult alerts = project.ask("alerts");
+        QVERIFY2(fields(alerts, "alerts", {"job"}).contains('a'), alerts.output);
+        const auto count = QJsonDocument::fromJson(alerts.output)["alerts"].toArray().size();
+        QCOMPARE(alerts.output.count(R"("state": "sent")"), 2 * count);
+        QCOMPARE(std::ssize(server.calls()), count);
+        QCOMPARE(std::ranges::count(project.folder.read(".told"), '\n'), count);
     }
 
     void namesAHostWhoseKeyIsUnknown() {

@@ -1,0 +1,111 @@
+#include "core/service/backfill.h"
+
+#include "app/cli/interrupt.h"
+#include "app/cli/night_output.h"
+#include "app/cli/parameters.h"
+#include "app/cli/record_output.h"
+#include "app/cli/run_call.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace nightjar::cli {
+namespace {
+
+class BackfillCommand : public Command {
+public:
+    std::vector<Parameter> parameters() override {
+        return {folderParameter(call_.folder),
+                {.name = "JOB",
+                 .target = &backfill_.names,
+                 .help = "Jobs, or patterns such as 'dws/**' (default: all)",
+                 .optional = true},
+                {"--from", &from_, "The first business date, YYYY-MM-DD; required"},
+                {"--to", &to_, "The last business date; required"},
+                {"--downstream", &backfill_.withDownstream, "And all that needs these jobs"},
+                {"--upstream", &backfill_.withUpstream, "And all that they need"},
+                {"--again", &backfill_.repeatsSuccesses, "Also run the jobs that have succeeded on a date"},
+                {"--dry-run", &dryRun_, "Only list the jobs that would start on each date"},
+                {"--yes", &yes_, "Do not ask before the first run of a project"},
+                {"--reason", &backfill_.reason, "Why, for the history"},
+                dialectParameter(call_.dialect),
+                jsonParameter(call_.json)};
+    }
+
+    ExitStatus run() override {
+        const auto from = BusinessDate::parse(from_), to = BusinessDate::parse(to_);
+        if (!from || !to)
+            return report({.message = "give the first and the last date, as --from YYYY-MM-DD --to YYYY-MM-DD"});
+        backfill_.from = *from;
+        backfill_.to = *to;
+        auto target = call_.open();
+        if (!target) return report(target.error());
+        if (!target->errors().empty()) return ExitStatus::WorkFailed;
+        if (!dryRun_) {
+            const auto first = target->preview({.date = *from});
+            if (first && !yes_ && !confirmFirstRun(*first)) return ExitStatus::WorkFailed;
+            printProblems(target->renewMembers());
+        }
+        const auto requests = service::requestsFor(backfill_, target->revision->graph);
+        if (!requests) return report(requests.error());
+        const auto previews = target->previewAll(*requests);
+        if (!previews) return report(previews.error(), ExitStatus::WorkFailed);
+        for (const service::RunPreview& preview : *previews)
+            warnings_.insert(preview.warnings.begin(), preview.warnings.end());
+        for (const std::string& warning : warnings_) printMessage("warning: " + warning);
+        return dryRun_ ? list(*requests, *previews) : follow(*target, *requests);
+    }
+
+private:
+    ExitStatus list(const std::vector<Request>& requests, const std::vector<service::RunPreview>& previews) const {
+        Json dates = Json::array();
+        std::size_t count = 0;
+        for (std::size_t index = 0; index < requests.size(); ++index) {
+            const BusinessDate date = requests[index].date;
+            dates.push_back(previewJson(previews[index], date));
+            count += previews[index].jobs.size();
+            for (const std::string& job : previews[index].jobs) {
+                if (!call_.json) printLine(fmt::format("{}  {}", date.toString(), job));
+            }
+        }
+        if (call_.json) printJson({{"dates", dates}, {"warnings", warnings_}});
+        printMessage(fmt::format("{} would start over {}.", counted(count, "job"), counted(requests.size(), "date")));
+        return ExitStatus::Done;
+    }
+
+    ExitStatus follow(const service::RunTarget& target, const std::vector<Request>& requests) const {
+        ProgressLine line;
+        const auto followed = service::submitAndFollowAll(target, requests, terminalWatcher(line));
+        line.clear();
+        if (!followed) return report(followed.error(), ExitStatus::WorkFailed);
+        Json dates = Json::array();
+        std::size_t succeeded = 0;
+        for (const auto& [refusal, night] : *followed) {
+            succeeded += refusal.empty() && night.run.state == RunState::Succeeded ? 1 : 0;
+            if (!call_.json) continue;
+            dates.push_back(nightJson(night));
+            dates.back()["refusal"] = textOrNull(refusal);
+        }
+        if (call_.json) printJson({{"dates", dates}, {"warnings", warnings_}});
+        if (!call_.json) printLine(fmt::format("{} of {} succeeded.", succeeded, counted(requests.size(), "date")));
+        if (wasInterrupted()) {
+            printMessage(
+                "Jobs that have started run on, and the later dates are withdrawn. The same call goes on from here.");
+        }
+        return succeeded == requests.size() ? ExitStatus::Done : ExitStatus::WorkFailed;
+    }
+
+    RunCall call_;
+    service::Backfill backfill_;
+    std::string from_, to_;
+    std::set<std::string> warnings_;
+    bool dryRun_ = false;
+    bool yes_ = false;
+};
+
+const Registration<BackfillCommand> kBackfillCommand(Section::Run, "backfill",
+                                                     "Run a range of dates, over all or part of the graph");
+
+}  // namespace
+}  // namespace nightjar::cli

@@ -1,0 +1,81 @@
+#include "app/cli/parameters.h"
+#include "app/cli/record_output.h"
+#include "core/service/records.h"
+
+namespace nightjar::cli {
+namespace {
+
+class HistoryCommand : public Command {
+public:
+    std::vector<Parameter> parameters() override {
+        return {folderParameter(folder_),
+                {"--date", &date_, "Only what was asked about this business date"},
+                limitParameter(limit_),
+                jsonParameter(json_)};
+    }
+
+    ExitStatus run() override {
+        const auto count = chosenLimit(limit_);
+        if (!count) return report(count.error());
+        const auto records =
+            givenDate(date_).and_then([&](auto date) { return service::readRequests(folder_, date, *count); });
+        if (!records) return report(records.error());
+        (json_ ? printDocument : printRows)(*records);
+        return ExitStatus::Done;
+    }
+
+private:
+    static std::string dateOf(const Request& request) {
+        return service::isAboutAHost(request.kind) ? "" : request.date.toString();
+    }
+
+    static std::string outcomeOf(const RequestRecord& record) {
+        if (!record.refusal) return "open";
+        return record.refusal->empty() ? "done" : "refused";
+    }
+
+    static void printDocument(const std::vector<RequestRecord>& records) {
+        Json rows = Json::array();
+        for (const RequestRecord& record : records) {
+            const Request& request = record.request;
+            rows.push_back({{"made", momentJson(record.made)},
+                            {"by", record.requester},
+                            {"kind", nameOf(request.kind)},
+                            {"date", textOrNull(dateOf(request))},
+                            {"subject", textOrNull(request.subject)},
+                            {"jobs", request.jobs},
+                            {"priority", request.priority ? Json(*request.priority) : Json()},
+                            {"reason", textOrNull(request.reason)},
+                            {"outcome", outcomeOf(record)},
+                            {"refusal", textOrNull(record.refusal.value_or(""))}});
+        }
+        printJson({{"requests", rows}});
+    }
+
+    static void printRows(const std::vector<RequestRecord>& records) {
+        if (records.empty()) return printMessage("Nobody has asked for anything.");
+        std::vector<std::vector<std::string>> rows;
+        for (const RequestRecord& record : records) {
+            const Request& request = record.request;
+            std::string subject = request.subject;
+            if (!request.jobs.empty())
+                subject = request.jobs.size() == 1 ? request.jobs[0] : counted(request.jobs.size(), "job");
+            if (request.priority) subject += " to " + std::to_string(*request.priority);
+            const std::string refusal = record.refusal.value_or("");
+            rows.push_back({momentText(record.made), record.requester, std::string(nameOf(request.kind)),
+                            dateOf(request), subject, oneLine(request.reason),
+                            outcomeOf(record) + (refusal.empty() ? "" : ": " + oneLine(refusal))});
+        }
+        printTable({{"When"}, {"Who"}, {"What"}, {"Date"}, {"Subject"}, {"Reason"}, {"Outcome"}}, rows);
+    }
+
+    std::string folder_;
+    std::string date_;
+    std::optional<long long> limit_;
+    bool json_ = false;
+};
+
+const Registration<HistoryCommand> kHistoryCommand(Section::Run, "history", "Show who did what, newest first");
+
+}  // namespace
+}  // namespace nightjar::cli

@@ -1,0 +1,37 @@
+#include "app/cli/parameters.h"
+#include "app/cli/record_output.h"
+#include "core/service/records.h"
+#include "core/service/run_target.h"
+
+namespace nightjar::cli {
+namespace {
+
+class HostsCommand : public Command {
+public:
+    std::vector<Parameter> parameters() override { return {folderParameter(folder_), jsonParameter(json_)}; }
+
+    ExitStatus run() override {
+        const auto hosts = service::RunTarget::open(folder_).and_then([](const service::RunTarget& target) {
+            return service::readHostReports(target.folder, target.revision->settings);
+        });
+        if (!hosts) return report(hosts.error());
+        if (json_) {
+            printJson(hostsJson(*hosts));
+        } else {
+            printHostsTable(*hosts);
+        }
+        if (!service::hasController(folder_)) {
+            printMessage("No controller is in touch with the hosts, so this is what was last heard.");
+        }
+        return ExitStatus::Done;
+    }
+
+private:
+    std::string folder_;
+    bool json_ = false;
+};
+
+const Registration<HostsCommand> kHostsCommand(Section::Hosts, "hosts", "Show each host's state and latest load");
+
+}  // namespace
+}  // namespace nightjar::cli
