@@ -16,7 +16,6 @@ namespace {
 constexpr Duration kSilenceLimit = std::chrono::seconds(30);
 constexpr Duration kSweepInterval{500};
 constexpr int kSweepsPerThorough = 10;
-constexpr Duration kSecondSampleDelay{100};
 constexpr Duration kTidyInterval = std::chrono::hours(6);
 constexpr std::size_t kLongestReport = 64 * kKiB;
 
@@ -24,11 +23,11 @@ std::string spoolName(AttemptId attempt) {
     return std::to_string(attempt.value);
 }
 
-std::optional<int> optionalNumber(std::istream& fields) {
+std::optional<std::int64_t> optionalNumber(std::istream& fields) {
     std::string word;
     fields >> word;
     bool isNumber = false;
-    const int number = QByteArray::fromStdString(word).toInt(&isNumber);
+    const std::int64_t number = QByteArray::fromStdString(word).toLongLong(&isNumber);
     return isNumber ? std::optional(number) : std::nullopt;
 }
 
@@ -62,14 +61,14 @@ void Conversation::cancel(AttemptId attempt) {
 }
 
 void Conversation::restart(Clock::time_point now) {
-    link_ = {.lastHeard = now};
+    link_ = {.sampler = Sampler(settings_.mounts), .lastHeard = now};
 }
 
 Reachable<Duration> Conversation::advance(Clock::time_point now) {
     std::string& output = link_.streams.output;
     std::size_t consumed = 0;
     for (auto end = output.find('\n'); end != std::string::npos; end = output.find('\n', consumed)) {
-        if (auto heard = hearLine(output.substr(consumed, end - consumed)); !heard) {
+        if (auto heard = hearLine(output.substr(consumed, end - consumed), now); !heard) {
             return tl::unexpected(heard.error());
         }
         consumed = end + 1;
@@ -78,13 +77,15 @@ Reachable<Duration> Conversation::advance(Clock::time_point now) {
     output.erase(0, consumed);
     if (output.size() > kLongestReport) return away("its login prints without end");
     hearLogs();
+    reportSample(now);
 
     // While a large copy is on its way, the samples that would prove the host alive queue up behind it.
     if (link_.streams.input.size() != std::exchange(link_.unsent, link_.streams.input.size())) link_.lastHeard = now;
     if (now - link_.lastHeard > kSilenceLimit) return away(fmt::format("silent for {}", formatDuration(kSilenceLimit)));
     if (link_.phase == Phase::Talking) sayWhatIsDue(now);
     link_.unsent = link_.streams.input.size();
-    return link_.reached ? kSweepInterval : kSecondSampleDelay;
+    const auto untilRound = std::chrono::ceil<Duration>(link_.sampler.nextRound() - now);
+    return untilRound > Duration() ? std::min(untilRound, kSweepInterval) : kSweepInterval;
 }
 
 void Conversation::wrapUp() {
@@ -93,7 +94,8 @@ void Conversation::wrapUp() {
         return;
     }
     sayReleases();
-    askForSample();
+    say(link_.sampler.heartbeat());
+    ++link_.samplesAwaited;
 }
 
 std::vector<std::string> Conversation::withLiveAttempts(std::vector<std::string> arguments) const {
@@ -119,6 +121,7 @@ void Conversation::sayPending(AttemptId attempt, const Followed& followed) {
     const std::string& copy = followed.launch->copy->id;
     if (link_.copiesPresent.contains(copy)) {
         const std::string folder = settings_.kind == HostKind::Local ? context_.project.string() : "";
+        link_.sampler.noteLaunch();
         return say(launchCall(*followed.launch, folder, settings_.envFile));
     }
     if (!link_.awaitingCopy.contains(copy)) say(call("find_copy", {copy}));
@@ -126,10 +129,9 @@ void Conversation::sayPending(AttemptId attempt, const Followed& followed) {
 }
 
 void Conversation::sayWhatIsDue(Clock::time_point now) {
-    if (now >= link_.nextSample && link_.samplesAwaited == 0) {
-        askForSample();
-        link_.nextSample = now + (link_.sampled ? kSampleInterval - kSecondSampleDelay : kSecondSampleDelay);
-        link_.sampled = true;
+    if (now >= link_.sampler.nextRound() && link_.samplesAwaited == 0) {
+        say(link_.sampler.beginRound(now, withLiveAttempts({})));
+        ++link_.samplesAwaited;
     }
     if (now >= link_.nextSweep && link_.samplesAwaited <= 1) {
         const auto arguments = withLiveAttempts({link_.sweeps++ % kSweepsPerThorough == 0 ? "thorough" : "quick"});
@@ -137,8 +139,10 @@ void Conversation::sayWhatIsDue(Clock::time_point now) {
         sayReleases();
         link_.nextSweep = now + kSweepInterval;
     }
-    if (now >= link_.nextTidy && followed_.empty()) {
-        say(call("tidy"));
+    if (now >= link_.nextTidy) {
+        std::vector<std::string> spared;
+        for (const auto& entry : followed_) spared.push_back(spoolName(entry.first));
+        say(call("tidy", spared));
         link_.copiesPresent.clear();
         link_.nextTidy = now + kTidyInterval;
     }
@@ -148,12 +152,7 @@ void Conversation::sayReleases() {
     if (!released_.empty()) say(call("release", std::exchange(released_, {})));
 }
 
-void Conversation::askForSample() {
-    say(call("sample"));
-    ++link_.samplesAwaited;
-}
-
-Reachable<> Conversation::hearLine(const std::string& line) {
+Reachable<> Conversation::hearLine(const std::string& line, Clock::time_point now) {
     if (link_.phase == Phase::AwaitingReady) {
         if (line == "READY") sayHello();
         return {};
@@ -167,8 +166,9 @@ Reachable<> Conversation::hearLine(const std::string& line) {
     if (verb == "HELLO") {
         link_.phase = Phase::Talking;
         for (const auto& [attempt, followed] : followed_) sayPending(attempt, followed);
-    } else if (verb == "SAMPLE") {
-        hearSample(fields);
+    } else if (const auto calls = link_.sampler.hear(verb, fields, now)) {
+        if (verb == "SAMPLE") link_.samplesAwaited = std::max(0, link_.samplesAwaited - 1);
+        say(*calls);
     } else if (verb == "HAVE" || verb == "LACK") {
         hearAboutCopy(rest, verb == "HAVE");
     } else {
@@ -177,12 +177,24 @@ Reachable<> Conversation::hearLine(const std::string& line) {
     return {};
 }
 
-void Conversation::hearSample(std::istream& fields) {
-    link_.samplesAwaited = std::max(0, link_.samplesAwaited - 1);
-    const auto sample = link_.sampler.read(fields, currentInstant());
-    if (sample) context_.report(Sampled{*sample});
+void Conversation::reportSample(Clock::time_point now) {
+    auto sampled = link_.sampler.take(now);
     // A host whose /proc cannot be understood still runs jobs.
-    if ((sample || !fields) && !std::exchange(link_.reached, true)) context_.report(Reached{});
+    if (!sampled && !link_.sampler.isGarbled()) return;
+    if (sampled && sampled->processes) noteUsage();
+    if (sampled) context_.report(std::move(*sampled));
+    if (!std::exchange(link_.reached, true)) context_.report(Reached{});
+}
+
+void Conversation::noteUsage() {
+    for (const auto& [attempt, usage] : link_.sampler.usage()) {
+        const auto found = followed_.find(attempt);
+        if (found == followed_.end() || !found->second.launch) continue;
+        const Usage most = highestOf(found->second.seen, usage);
+        if (std::exchange(found->second.seen, most) == most) continue;
+        say(call("measured",
+                 {spoolName(attempt), std::to_string(most.cpuTime / kHostTick), std::to_string(most.memory / kKiB)}));
+    }
 }
 
 void Conversation::hearAboutCopy(const std::string& copy, bool present) {
@@ -213,13 +225,21 @@ void Conversation::hearAboutAttempt(const std::string& verb, std::istream& field
 void Conversation::hearEnd(AttemptId attempt, Followed& followed, std::istream& fields) {
     std::string ending;
     fields >> ending;
-    Ended ended{attempt, fromName<Ending>(ending).value_or(Ending::Lost), optionalNumber(fields)};
-    if (const auto hundredths = optionalNumber(fields)) ended.length = *hundredths * Duration(10);
+    Ended ended{attempt, fromName<Ending>(ending).value_or(Ending::Lost)};
+    if (const auto status = optionalNumber(fields)) ended.exit = static_cast<int>(*status);
+    if (const auto hundredths = optionalNumber(fields)) ended.length = *hundredths * kHostTick;
+    std::string output;
+    fields >> output;
+
+    // The wrapper knows the CPU time of what was waited for; samples also show what was killed or left behind.
+    const auto reapedTicks = optionalNumber(fields);
+    const Duration seenCpuTime = optionalNumber(fields).value_or(0) * kHostTick;
+    const Usage seen = highestOf(followed.seen, {seenCpuTime, optionalNumber(fields).value_or(0) * kKiB});
+    if (reapedTicks || seen != Usage()) ended.cpuTime = std::max(seen.cpuTime, reapedTicks.value_or(0) * kHostTick);
+    if (seen.memory > 0) ended.peakMemory = seen.memory;
     context_.report(ended);
     followed.launch.reset();
 
-    std::string output;
-    fields >> output;
     if (output != "silent") return sayPending(attempt, followed);
     followed.finalLogSize = 0;
     fetchLog(attempt, 0);

@@ -41,12 +41,12 @@ private:
         bool cancelled = false;
         Bytes logPosition = 0;
         std::optional<Bytes> finalLogSize;
+        Usage seen;  ///< The most that samples have shown.
     };
 
     struct Link {
         Streams streams;
         Phase phase = Phase::AwaitingReady;
-        bool sampled = false;
         bool reached = false;
         std::size_t unsent = 0;
         std::set<std::string> copiesPresent;
@@ -55,7 +55,7 @@ private:
         Sampler sampler;
         int samplesAwaited = 0;
         int sweeps = 0;
-        Clock::time_point lastHeard, nextSample, nextSweep, nextTidy;
+        Clock::time_point lastHeard, nextSweep, nextTidy;
     };
 
     void say(const std::string& text) { link_.streams.input += text; }
@@ -63,14 +63,14 @@ private:
     void sayPending(AttemptId attempt, const Followed& followed);
     void sayWhatIsDue(Clock::time_point now);
     void sayReleases();
-    void askForSample();
     [[nodiscard]] std::vector<std::string> withLiveAttempts(std::vector<std::string> arguments) const;
 
-    [[nodiscard]] Reachable<> hearLine(const std::string& line);
+    [[nodiscard]] Reachable<> hearLine(const std::string& line, Clock::time_point now);
     void hearAboutCopy(const std::string& copy, bool present);
     void hearAboutAttempt(const std::string& verb, std::istream& fields);
     void hearEnd(AttemptId attempt, Followed& followed, std::istream& fields);
-    void hearSample(std::istream& fields);
+    void reportSample(Clock::time_point now);
+    void noteUsage();
     void hearLogs();
     void fetchLog(AttemptId attempt, Bytes size);
 

@@ -48,7 +48,8 @@ std::string putCalls(const Copy::File& file) {
 }  // namespace
 
 std::string supervisorScript() {
-    return fmt::format("{{\n{}{}}}\n", hostScript("spool.sh"), hostScript("supervisor.sh"));
+    return fmt::format("{{\n{}{}{}}}\n", hostScript("spool.sh"), hostScript("supervisor.sh"),
+                       hostScript("sampling.sh"));
 }
 
 std::string wrapperScript() {

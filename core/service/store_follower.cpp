@@ -33,6 +33,7 @@ public:
 
 private:
     static constexpr Duration kPauseAfterFault = std::chrono::seconds(5);
+    static constexpr Duration kRereadInterval = std::chrono::minutes(20);
     static constexpr int kAlertsShown = 20;
 
     /// Returns whether anything about the controller has changed.
@@ -114,7 +115,16 @@ private:
         return !added.empty();
     }
 
+    /// The store thins its samples, so reading them anew keeps a window that is left open small.
+    void dropSamplesNowAndThen() {
+        if (currentInstant() < nextReread_) return;
+        nextReread_ = currentInstant() + kRereadInterval;
+        load_.backlog.clear();
+        for (HostReport& host : load_.hosts) host.samples.clear();
+    }
+
     void readLoad(store::Transaction& transaction) {
+        dropSamplesNowAndThen();
         auto statuses = store::loadHostStatuses(transaction);
         if (controller_.place == ControllerPlace::Nowhere) statuses.clear();
         const auto attempts = store::uncollectedAttempts(transaction);
@@ -125,8 +135,13 @@ private:
             std::vector<Attempt> live;
             std::ranges::copy_if(attempts, std::back_inserter(live),
                                  [&](const Attempt& attempt) { return attempt.host == name && isLive(attempt.state); });
-            changed |=
-                extend(host.samples, [&](Instant after) { return store::samplesAfter(transaction, name, after); });
+            if (extend(host.samples, [&](Instant after) { return store::samplesAfter(transaction, name, after); })) {
+                host.processes = store::loadProcesses(transaction, name);
+                changed = true;
+            }
+            if (status.condition != HostCondition::Healthy && status.condition != HostCondition::Busy) {
+                host.processes.clear();
+            }
             changed |= std::exchange(host.status, status) != status;
             changed |= std::exchange(host.live, live) != live;
         }
@@ -138,6 +153,7 @@ private:
     std::unique_ptr<store::Store> store_;
     ControllerSeat seat_;
     Instant nextTry_;
+    Instant nextReread_;
 
     std::optional<BusinessDate> date_;
     std::vector<RequestId> open_;

@@ -2,13 +2,25 @@
 #include "core/model/host_load.h"
 #include "core/store/transaction.h"
 
+#include <array>
 #include <map>
 #include <string>
 #include <vector>
 
 namespace nightjar::store {
 
+/// How far back a window follows the samples. It fetches older ones when it needs them.
 inline constexpr Duration kSampleRetention = std::chrono::hours(24);
+
+/// Samples that are older than `age` are kept one to a `step`.
+struct SampleTier {
+    Duration age;
+    Duration step;
+};
+
+inline constexpr std::array<SampleTier, 3> kSampleTiers{{{Duration(), kSampleInterval},
+                                                         {std::chrono::hours(2), std::chrono::minutes(1)},
+                                                         {std::chrono::hours(48), std::chrono::minutes(10)}}};
 
 void saveHostStatus(Transaction& transaction, const HostStatus& status);
 [[nodiscard]] std::map<std::string, HostStatus> loadHostStatuses(Transaction& transaction);
@@ -17,12 +29,21 @@ void forgetHostStatuses(Transaction& transaction);
 
 void saveSample(Transaction& transaction, const std::string& host, const HostSample& sample);
 /// Oldest first, like the backlog.
-[[nodiscard]] std::vector<HostSample> samplesAfter(Transaction& transaction, const std::string& host, Instant after);
+[[nodiscard]] std::vector<HostSample> samplesAfter(Transaction& transaction, const std::string& host, Instant after,
+                                                   Instant until = Instant::max());
+
+/// Replaces the host's table.
+void saveProcesses(Transaction& transaction, const std::string& host, const std::vector<ProcessSample>& processes);
+[[nodiscard]] std::vector<ProcessSample> loadProcesses(Transaction& transaction, const std::string& host);
+/// For a controller that ends.
+void forgetProcesses(Transaction& transaction);
 
 void saveBacklog(Transaction& transaction, const BacklogSample& sample);
-[[nodiscard]] std::vector<BacklogSample> backlogAfter(Transaction& transaction, Instant after);
+[[nodiscard]] std::vector<BacklogSample> backlogAfter(Transaction& transaction, Instant after,
+                                                      Instant until = Instant::max());
 
-/// Drops the samples that are older than `kept`.
+/// Drops the samples that are older than `kept`, and merges the others into the steps of kSampleTiers. A merged sample
+/// has the mean CPU, load and traffic, and the least room that there was.
 void thinSamples(Transaction& transaction, Instant now, Duration kept);
 
 }  // namespace nightjar::store

@@ -50,6 +50,7 @@ nj_began=$nj_now
 ) >>"$nj_work.log" 2>&1
 nj_status=$?
 nj_clock
+nj_process $$
 
 nj_ending=exited
 if [ -e "$nj_work.stop" ]; then
@@ -65,8 +66,9 @@ else
     fi
 fi
 
-# On a full disk, the result waits for room.
-until echo "$nj_ending $nj_status $((nj_now - nj_began))" >"$nj_work.result"; do
+# Where there is not even room for a link, the result waits.
+nj_result="$nj_ending $nj_status $((nj_now - nj_began)) $nj_reaped"
+until echo "$nj_result" >"$nj_work.result" || ln -s "$nj_result" "$nj_work.spare"; do
     [ -d "$nj_root/work" ] || exit
     sleep 1
 done

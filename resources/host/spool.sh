@@ -1,23 +1,24 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2034
 # What the supervisor and each attempt's wrapper both know about a spool. Under $nj_root:
 #
 #   claims/ID       a link to "boot:pid:start time" of the wrapper, or to "void". Whoever makes it owns the attempt.
 #   work/ID.log     the job's output
 #   work/ID.stop    why it is being stopped
-#   work/ID.result  "ending status length", which counts only once its newline is there
+#   work/ID.result  "ending status length ticks", which counts only once its newline is there
+#   work/ID.spare   on a full disk, a link to that text: a short link takes no block
+#   work/ID.usage   "ticks KiB", the most CPU time and memory that samples have shown
 #
 # Names start with nj_ so that none overwrites a variable that the login exports.
 : "${nj_root=}"
 read -r nj_boot </proc/sys/kernel/random/boot_id
 
-# Sets nj_state and nj_start for process $1. Its name may hold anything, so fields count from the last parenthesis.
+# Sets nj_state, nj_start and nj_reaped (its ended children's CPU ticks) for process $1. Its name may hold anything,
+# so fields count from the last parenthesis.
 nj_process() {
     { read -r nj_stat <"/proc/$1/stat"; } 2>/dev/null || return 1
     # shellcheck disable=SC2086
     set -- ${nj_stat##*) }
-    nj_state=$1
-    shift 19
-    nj_start=$1
+    nj_state=$1 nj_reaped=$((${14} + ${15})) nj_start=${20}
 }
 
 # Whether a process of the claimed attempt $1 is alive; if so, nj_group is its process group.

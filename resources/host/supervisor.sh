@@ -11,6 +11,10 @@ nj_give_up() {
     exit
 }
 
+nj_give_up_for_room() {
+    nj_give_up TROUBLE "its spool $nj_spool is full or read-only; jobs wait until it can be written"
+}
+
 nj_expand() {
     case $1 in
         /*) printf %s "$1" ;;
@@ -25,19 +29,42 @@ nj_fence() {
     nj_give_up REFUSED "a newer controller has taken it over"
 }
 
-# hello SPOOL STORE EPOCH HOST MARK [ID]...: the ids are the attempts that the controller may have sent before.
-hello() {
-    for nj_tool in setsid awk readlink; do
+nj_check_host() {
+    for nj_tool in setsid awk readlink df; do
         command -v "$nj_tool" >/dev/null || nj_give_up REFUSED "it has no $nj_tool; install it there"
     done
     [ -n "$nj_boot" ] || nj_give_up REFUSED "it has no /proc; hosts have to run Linux"
+}
+
+# inspect SPOOL: says whether the host could be used, and writes nothing there.
+inspect() {
+    nj_check_host
+    nj_spool=$(nj_expand "$1")
+    nj_real_root=$nj_spool
+    while [ ! -e "$nj_real_root/" ] && [ ! -e "$nj_real_root" ]; do nj_real_root=${nj_real_root%/*}; done
+    if [ ! -d "$nj_real_root/" ] || [ ! -w "$nj_real_root/" ]; then
+        nj_give_up REFUSED "its spool $nj_spool cannot be written; set \`spool\` to a folder that can"
+    fi
+    sample
+}
+
+# hello SPOOL STORE EPOCH HOST MARK [ID]...: the ids are the attempts that the controller may have sent before.
+hello() {
+    nj_check_host
     nj_spool=$(nj_expand "$1")
     nj_root=$nj_spool/v1/$2 nj_epoch=$3 nj_host=$4 nj_mark=$5
     shift 5
-    (umask 077 && mkdir -p "$nj_root" && cd "$nj_root" && mkdir -p claims work copies epochs hosts && [ -w claims ]) ||
+    if ! nj_real_root=$(
+        export LC_ALL=C
+        exec 2>&1
+        umask 077 && mkdir -p "$nj_root" && cd "$nj_root" && mkdir -p claims work copies epochs hosts &&
+            [ -w claims ] && pwd -P
+    ); then
+        case $nj_real_root in *"No space left"* | *"uota exceeded"*) nj_give_up_for_room ;; esac
         nj_give_up REFUSED "its spool $nj_spool cannot be written; set \`spool\` to a folder that can"
+    fi
 
-    true >"$nj_root/epochs/$nj_epoch" || nj_give_up TROUBLE "its spool $nj_spool is full"
+    true >"$nj_root/epochs/$nj_epoch" || nj_give_up_for_room
     for nj_other in "$nj_root"/epochs/*; do
         if [ "${nj_other##*/}" -lt "$nj_epoch" ]; then
             rm -f "$nj_other"
@@ -87,7 +114,7 @@ put() {
 end_copy() {
     [ -z "$nj_whole" ] || [ -d "$nj_root/copies/$1-$nj_boot" ] || mv "$nj_part" "$nj_root/copies/$1-$nj_boot"
     rm -rf "$nj_part"
-    [ -d "$nj_root/copies/$1-$nj_boot" ] || nj_give_up TROUBLE "the scripts cannot be copied to $nj_spool; is it full?"
+    [ -d "$nj_root/copies/$1-$nj_boot" ] || nj_give_up_for_room
 }
 
 # launch ID COPY TIMEOUT FOLDER ENV_FILE PATTERN FILE, then as attempt.sh. Sending it again does no harm.
@@ -100,7 +127,7 @@ launch() {
         [ -z "$nj_env_file" ] || nj_env_file=$(nj_expand "$nj_env_file")
         setsid sh "$nj_copy/attempt.sh" run "$nj_root" "$nj_attempt" "$nj_timeout" "${nj_folder:-$nj_copy/project}" \
             "$nj_env_file" "$nj_pattern" "NIGHTJAR_FILE=$nj_script" "$@" >/dev/null
-        [ -L "$nj_root/claims/$nj_attempt" ] || nj_give_up TROUBLE "a job cannot be started in $nj_spool; is it full?"
+        [ -L "$nj_root/claims/$nj_attempt" ] || nj_give_up_for_room
         nj_report "$nj_attempt"
     ) </dev/null 3>&- &
 }
@@ -110,22 +137,39 @@ stop() {
     (if nj_stop "$1" cancel; then nj_report "$1"; else echo "SURVIVES $1"; fi) </dev/null 3>&- &
 }
 
+# Reads the result of the attempt at $nj_work, if it has one.
+nj_read_result() {
+    ! read -r nj_ending nj_status nj_length nj_ticks <"$nj_work.result" || return 0
+    [ -L "$nj_work.spare" ] || return 1
+    # shellcheck disable=SC2046
+    set -- $(readlink "$nj_work.spare")
+    nj_ending=$1 nj_status=$2 nj_length=$3 nj_ticks=$4
+    [ $# -gt 0 ]
+}
+
+# Sets nj_seen_ticks and nj_peak for attempt $1; they are 0 if no sample has shown it.
+nj_usage() {
+    read -r nj_seen_ticks nj_peak <"$nj_root/work/$1.usage" || nj_seen_ticks=0 nj_peak=0
+}
+
 # Reports attempt $1 if it is over.
 nj_report() {
     nj_work=$nj_root/work/$1
-    if read -r nj_ending nj_status nj_length <"$nj_work.result"; then
+    if nj_read_result; then
         # What was stopped is over only once its whole group is gone.
         case $nj_ending in cancel | timeout) ! nj_lives "$1" || return 0 ;; esac
     else
         [ -L "$nj_root/claims/$1" ] && ! nj_lives "$1" || return 0
         # It may have written its result just before it went.
-        if ! read -r nj_ending nj_status nj_length <"$nj_work.result"; then
-            nj_status=- nj_length=-
+        if ! nj_read_result; then
+            [ ! -L "$nj_work.spare" ] || return 0
+            nj_status=- nj_length=- nj_ticks=-
             read -r nj_ending <"$nj_work.stop" || nj_ending=lost
         fi
     fi
     if [ -s "$nj_work.log" ]; then nj_output=output; else nj_output=silent; fi
-    echo "ENDED $1 $nj_ending $nj_status $nj_length $nj_output"
+    nj_usage "$1"
+    echo "ENDED $1 $nj_ending $nj_status $nj_length $nj_output ${nj_ticks:--} $nj_seen_ticks $nj_peak"
 }
 
 # sweep quick|thorough ID...: finds the ends that nobody here waits for. Only a thorough one finds the lost.
@@ -166,37 +210,33 @@ log() {
 release() {
     for nj_id; do
         shift
-        set -- "$@" "$nj_id.log" "$nj_id.result" "$nj_id.stop"
+        set -- "$@" "$nj_id.log" "$nj_id.result" "$nj_id.spare" "$nj_id.stop" "$nj_id.usage"
     done
     (cd "$nj_root/work" && exec rm -f "$@")
 }
 
-# Removes claims and copies after a week. An attempt with a log is not released yet, and may still use any copy.
+# tidy [ID]...: removes what has had its time, but nothing of the attempts that the controller still follows.
 tidy() {
-    find "$nj_root/claims" -type l -mtime +7 | while read -r nj_file; do
+    # What a controller never came back for goes after 30 days. Its claim stays a week longer.
+    find "$nj_root/work" -type f -mtime +29 | while read -r nj_file; do
+        nj_id=${nj_file##*/}
+        nj_id=${nj_id%.*}
+        case " $* " in *" $nj_id "*) continue ;; esac
+        if [ -L "$nj_root/claims/$nj_id" ] && nj_lives "$nj_id"; then continue; fi
+        [ -n "$(find "$nj_root/work" -name "$nj_id.*" -mtime -30)" ] ||
+            { touch -c -h "$nj_root/claims/$nj_id" && release "$nj_id"; }
+    done
+    find "$nj_root/claims" -type l -mtime +6 | while read -r nj_file; do
+        case " $* " in *" ${nj_file##*/} "*) continue ;; esac
         [ -e "$nj_root/work/${nj_file##*/}.log" ] || printf '%s\000' "$nj_file"
     done | xargs -0 rm -f
+    # A copy is touched in the hours before each launch, so only an attempt of that age can be using an old one.
     for nj_file in "$nj_root"/work/*.log; do
         nj_id=${nj_file##*/}
-        [ ! -e "$nj_file" ] || ! nj_lives "${nj_id%.log}" || return 0
+        nj_id=${nj_id%.log}
+        [ ! -e "$nj_file" ] || [ -z "$(find "$nj_root/claims/$nj_id" -mtime +5)" ] || ! nj_lives "$nj_id" || return 0
     done
-    find "$nj_root/copies" -mindepth 1 -maxdepth 1 -mtime +7 -exec rm -rf {} +
-}
-
-sample() {
-    # The shell remembers each background job until it has been listed.
-    jobs >/dev/null
-    df -Pk "$nj_root" | awk -v disk="0 0" '
-        FILENAME == "/proc/stat" {
-            if ($1 == "cpu") ticks = $2 " " $3 " " $4 " " $5 " " $6 " " $7 " " $8 " " $9
-            else if ($1 ~ /^cpu/) cores++
-            next
-        }
-        FILENAME == "/proc/meminfo" { memory[$1] = $2; next }
-        FILENAME == "/proc/loadavg" { load = $1; next }
-        { for (at = 5; at <= NF; at++) if ($at ~ /^[0-9]+%$/) disk = $(at - 3) " " $(at - 1) }
-        END { print "SAMPLE", cores, load, memory["MemTotal:"], memory["MemAvailable:"], disk, ticks }
-    ' /proc/stat /proc/meminfo /proc/loadavg -
+    find "$nj_root/copies" -mindepth 1 -maxdepth 1 -mtime +6 -exec rm -rf {} +
 }
 
 # end_all SPOOL: for a spool that is about to be removed. No controller calls it.
