@@ -17,7 +17,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent Network Sql)
 if(NIGHTJAR_DESKTOP)
-    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg DBus)
 endif()
 include(cmake/PrecompiledHeaders.cmake)
 

@@ -2,7 +2,9 @@
 
 #include "ui/graph/graph_page.h"
 #include "ui/hosts/hosts_page.h"
+#include "ui/night/failure_source.h"
 #include "ui/plan/plan_page.h"
+#include "ui/runs/runs_page.h"
 #include "ui/shell/workspace.h"
 #include "ui/value/install_value.h"
 
@@ -15,9 +17,12 @@ void installPages(Workspace& workspace) {
     // Plan adds the inspector's Priority.
     installPlan(workspace);
 
+    auto* failures = new FailureSource(workspace);
+    workspace.addPage(new RunsPage(workspace, *failures));
+
     // The graph comes last: it shows what the others contribute.
     workspace.addPage(new HostsPage(workspace));
-    workspace.addPage(new GraphPage(workspace));
+    workspace.addPage(new GraphPage(workspace, *failures));
 }
 
 }  // namespace nightjar::ui

@@ -36,13 +36,17 @@ Json jobStatusJson(const service::JobStatus& job) {
 
 }  // namespace
 
-void printNightJson(const service::NightStatus& night) {
+Json nightJson(const service::NightStatus& night) {
     Json document{{"date", night.date.toString()},
                   {"state", nameOf(night.run.state)},
                   {"message", night.run.message},
                   {"jobs", Json::array()}};
     for (const service::JobStatus& job : night.jobs) document["jobs"].push_back(jobStatusJson(job));
-    printJson(document);
+    return document;
+}
+
+void printNightJson(const service::NightStatus& night) {
+    printJson(nightJson(night));
 }
 
 void printNightTable(const service::NightStatus& night) {

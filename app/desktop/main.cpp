@@ -1,8 +1,10 @@
+#include "ui/shell/desktop_notifier.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/workspace.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QDBusConnection>
 #include <QFileInfo>
 #include <QSocketNotifier>
 
@@ -43,7 +45,7 @@ Result<Call> readCall(const QStringList& arguments) {
                        {"demo", "Open the demo and start its run."},
                        {"dialect", "The SQL dialect, in place of the one in nightjar.toml.", "D"},
                        {"theme", "light, dark or system, for this start only.", "THEME"},
-                       {"page", "The page to start on: graph, plan, hosts or value.", "PAGE"}});
+                       {"page", "The page to start on: graph, plan, runs, hosts or value.", "PAGE"}});
     if (!parser.parse(arguments)) return failure(parser.errorText().toStdString());
     if (parser.isSet("help")) parser.showHelp();
     if (parser.isSet("version")) parser.showVersion();
@@ -84,6 +86,9 @@ int runWindow(const Call& call) {
     const auto preferences = ui::Preferences::ofUser();
     ui::applyTheme(call.theme.value_or(preferences.theme()));
     ui::MainWindow window(preferences);
+    QObject::connect(&window, &ui::MainWindow::alertRaised, [](const QString& summary, const QString& text) {
+        ui::notifyDesktop(QDBusConnection::sessionBus(), summary, text);
+    });
     if (call.folder) window.openProject(*call.folder, call.options);
     if (call.isDemo) {
         if (const auto opened = window.openDemo(); !opened) return complain(opened.error(), kFailed);

@@ -37,7 +37,7 @@ Conversation::Conversation(HostSettings settings, HostContext context, std::vect
     : settings_(std::move(settings)),
       context_(std::move(context)),
       logMark_(QUuid::createUuid().toString(QUuid::Id128).toStdString()) {
-    if (settings_.spool.empty()) settings_.spool = ".nightjar/spool";
+    if (settings_.spool.empty()) settings_.spool = kDefaultSpool;
     if (settings_.kind == HostKind::Local) {
         for (std::string* path : {&settings_.spool, &settings_.envFile}) {
             if (!path->empty() && !path->starts_with("~/")) *path = context_.project / *path;

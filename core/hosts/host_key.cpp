@@ -1,5 +1,7 @@
 #include "core/hosts/host_key.h"
 
+#include "core/hosts/ssh_session.h"
+
 #include <QFile>
 
 #include <fmt/format.h>
@@ -11,12 +13,6 @@ std::string takeText(char* text) {
     std::string copy = text ? text : "";
     ssh_string_free_char(text);
     return copy;
-}
-
-std::string optionText(ssh_session session, ssh_options_e option) {
-    char* text = nullptr;
-    ssh_options_get(session, option, &text);
-    return takeText(text);
 }
 
 std::string fingerprintOf(ssh_key key) {
@@ -40,23 +36,29 @@ bool isRevokedIn(const std::string& knownHosts, const std::string& encodedKey) {
 
 }  // namespace
 
-Reachable<> checkHostKey(ssh_session session) {
+Reachable<> checkHostKey(ssh_session session, SshAccess& access) {
     ssh_key key = nullptr;
     if (ssh_get_server_publickey(session, &key) != SSH_OK) return away(ssh_get_error(session));
     const std::string fingerprint = fingerprintOf(key);
     char* encoded = nullptr;
     ssh_pki_export_pubkey_base64(key, &encoded);
     const std::string encodedKey = takeText(encoded);
+    const std::string type = ssh_key_type_to_char(ssh_key_type(key));
     ssh_key_free(key);
+    char* entry = nullptr;
+    ssh_session_export_known_hosts_entry(session, &entry);
+    const std::string line = takeText(entry);
 
-    const std::string knownHosts = optionText(session, SSH_OPTIONS_KNOWNHOSTS);
-    for (const std::string& file : {knownHosts, optionText(session, SSH_OPTIONS_GLOBAL_KNOWNHOSTS)}) {
+    const std::string knownHosts = sshOption(session, SSH_OPTIONS_KNOWNHOSTS);
+    for (const std::string& file : {knownHosts, sshOption(session, SSH_OPTIONS_GLOBAL_KNOWNHOSTS)}) {
         if (isRevokedIn(file, encodedKey)) {
             return refused(fmt::format("its key {} is revoked in {}; give the host a new key", fingerprint, file));
         }
     }
+    const HostKey shown{line.substr(0, line.find(' ')), type, fingerprint, line, knownHosts};
     switch (ssh_session_is_known_server(session)) {
         case SSH_KNOWN_HOSTS_OK:
+            access.key = shown;
             return {};
         case SSH_KNOWN_HOSTS_CHANGED:
         case SSH_KNOWN_HOSTS_OTHER:
@@ -65,6 +67,7 @@ Reachable<> checkHostKey(ssh_session session) {
         case SSH_KNOWN_HOSTS_ERROR:
             return refused(fmt::format("its key cannot be looked up in {}: {}", knownHosts, ssh_get_error(session)));
         default:
+            access.unknownKey = shown;
             return refused(
                 fmt::format("its key {} is unknown; if that is the host's key, log in once with ssh to add it to {}",
                             fingerprint, knownHosts));

@@ -57,7 +57,8 @@ bool PrivateSshd::isInstalled() {
     return !sshdProgram().isEmpty();
 }
 
-Result<std::unique_ptr<PrivateSshd>> PrivateSshd::start(const std::string& name, const std::filesystem::path& folder) {
+Result<std::unique_ptr<PrivateSshd>> PrivateSshd::start(const std::string& name, const std::filesystem::path& folder,
+                                                        const std::string& options) {
     const passwd* account = getpwuid(geteuid());
     if (!isInstalled()) return failure("sshd is not installed");
     if (!account) return failure("this user has no account that sshd could admit");
@@ -80,25 +81,27 @@ Result<std::unique_ptr<PrivateSshd>> PrivateSshd::start(const std::string& name,
                        .knownHosts = folder / "known_hosts",
                        .spool = folder / "spool"};
     // Another program may take the free port before sshd does.
-    auto listening = sshd->listen(folder);
-    for (int tries = 1; !listening && tries < 3; ++tries) listening = sshd->listen(folder);
+    auto listening = sshd->listen(folder, options);
+    for (int tries = 1; !listening && tries < 3; ++tries) listening = sshd->listen(folder, options);
     if (!listening) return tl::unexpected(listening.error());
     std::ofstream(folder / "known_hosts") << fmt::format("[127.0.0.1]:{} {}\n", sshd->settings_.port, *hostKey);
     return sshd;
 }
 
-Result<> PrivateSshd::listen(const std::filesystem::path& folder) {
+Result<> PrivateSshd::listen(const std::filesystem::path& folder, const std::string& options) {
     QTcpServer probe;
     if (!probe.listen(QHostAddress::LocalHost)) return failure("no port is free on loopback");
     settings_.port = probe.serverPort();
     probe.close();
 
     // A home of its own keeps the user's shell start-up files out of the jobs.
-    std::ofstream(folder / "sshd_config") << fmt::format(
-        "ListenAddress 127.0.0.1:{0}\nHostKey \"{1}/host_key\"\nAuthorizedKeysFile \"{1}/authorized_keys\"\n"
-        "PidFile none\nStrictModes no\nUsePAM no\nAuthenticationMethods publickey\nPermitUserRC no\n"
-        "DisableForwarding yes\nSetEnv \"HOME={1}/home\"\n",
-        settings_.port, folder.string());
+    std::ofstream(folder / "sshd_config")
+        << options
+        << fmt::format(
+               "ListenAddress 127.0.0.1:{0}\nHostKey \"{1}/host_key\"\nAuthorizedKeysFile \"{1}/authorized_keys\"\n"
+               "PidFile none\nStrictModes no\nUsePAM no\nAuthenticationMethods publickey\nPermitUserRC no\n"
+               "DisableForwarding yes\nSetEnv \"HOME={1}/home\"\n",
+               settings_.port, folder.string());
 
     QFile log(folder / "sshd.log");
     process_ = std::make_unique<QProcess>();

@@ -14,9 +14,11 @@ namespace nightjar::hosts {
 class PrivateSshd {
 public:
     [[nodiscard]] static bool isInstalled();
-    /// Keeps its keys, its known_hosts and the host's spool in `folder`.
+    /// Keeps its keys, its known_hosts and the host's spool in `folder`. Lines of `options` override those of its
+    /// sshd_config.
     [[nodiscard]] static Result<std::unique_ptr<PrivateSshd>> start(const std::string& name,
-                                                                    const std::filesystem::path& folder);
+                                                                    const std::filesystem::path& folder,
+                                                                    const std::string& options = {});
     ~PrivateSshd();
 
     [[nodiscard]] const HostSettings& settings() const { return settings_; }
@@ -25,7 +27,7 @@ public:
 
 private:
     PrivateSshd();
-    [[nodiscard]] Result<> listen(const std::filesystem::path& folder);
+    [[nodiscard]] Result<> listen(const std::filesystem::path& folder, const std::string& options);
 
     HostSettings settings_;
     std::unique_ptr<QProcess> process_;

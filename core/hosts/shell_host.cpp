@@ -79,8 +79,8 @@ private:
 
     /// One connection, from its start until it breaks or `stop` is requested.
     Reachable<> talk(const std::stop_token& stop) {
-        const auto transport =
-            settings_.kind == HostKind::Local ? openLocalShell() : openSshShell(settings_, context_.project, stop);
+        SshAccess access{context_.project, stop};
+        const auto transport = settings_.kind == HostKind::Local ? openLocalShell() : openSshShell(settings_, access);
         if (!transport) return tl::unexpected(transport.error());
         conversation_.restart(Clock::now());
         const auto step = [&] {

@@ -1,192 +1,82 @@
-#include "core/hosts/host_key.h"
+#include "core/hosts/ssh_login.h"
 #include "core/hosts/supervisor_calls.h"
-#include "core/hosts/transport.h"
 
-#include <QDir>
+#include <QRegularExpression>
+#include <QUrl>
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <libssh/callbacks.h>
-#include <poll.h>
-#include <sys/socket.h>
-
-#include <array>
 
 namespace nightjar::hosts {
 namespace {
 
-constexpr Duration kConnectLimit = std::chrono::seconds(20);
-
-std::string pathInProject(const std::string& path, const std::filesystem::path& project) {
-    return path.starts_with("~/") ? QDir::homePath().toStdString() + path.substr(1) : (project / path).string();
+/// libssh turns a ProxyJump of ~/.ssh/config into a call of ssh, which would ask on the terminal, tell no reason for a
+/// failure, and take several hosts in the wrong order. This takes it back out, as ProxyJump spells it.
+std::string takeConfiguredJump(const SshSession& session) {
+    static const QRegularExpression kCall(R"(^ssh(?: -l (\S+))?(?: -p (\d+))?(?: -J (\S+))? -W '\[%h\]:%p' (\S+)$)");
+    const auto call = kCall.match(QString::fromStdString(sshOption(session.handle(), SSH_OPTIONS_PROXYCOMMAND)));
+    if (!call.hasMatch()) return {};
+    ssh_options_set(session.handle(), SSH_OPTIONS_PROXYCOMMAND, "none");
+    QString jump = call.captured(4);
+    if (jump.contains(u':')) jump = '[' + jump + ']';
+    if (call.hasCaptured(1)) jump.prepend(call.captured(1) + '@');
+    if (call.hasCaptured(2)) jump += ':' + call.captured(2);
+    if (call.hasCaptured(3)) jump += ',' + call.captured(3);
+    return jump.toStdString();
 }
 
-/// Never blocks, but for looking up a name, so that a silent host cannot hold up the end of the program.
-class SshShell : public Transport {
-public:
-    SshShell() {
-        callbacks_.userdata = this;
-        callbacks_.channel_data_function = [](ssh_session, ssh_channel, void* data, std::uint32_t length, int isError,
-                                              void* self) {
-            Streams& received = static_cast<SshShell*>(self)->received_;
-            (isError != 0 ? received.errors : received.output).append(static_cast<const char*>(data), length);
-            return static_cast<int>(length);
-        };
-        callbacks_.channel_exit_status_function = [](ssh_session, ssh_channel, int, void* self) {
-            static_cast<SshShell*>(self)->exited_ = true;
-        };
-        ssh_callbacks_init(&callbacks_);
+/// The last of `jumps`, which is reached through those before it.
+Reachable<HostSettings> lastJumpHost(const std::string& jumps, const HostSettings& target) {
+    const auto comma = jumps.rfind(',');
+    const QString text = QString::fromStdString(jumps.substr(comma + 1)).trimmed();
+    const QUrl url(text.startsWith("ssh://") ? text : "ssh://" + text, QUrl::StrictMode);
+    if (!url.isValid() || url.host().isEmpty() || !url.path().isEmpty() || !url.password().isEmpty()) {
+        return refused("its `jump` has to be [user@]host[:port], or several of those with commas between them");
     }
+    return HostSettings{.name = text.toStdString(),
+                        .address = url.host().toStdString(),
+                        .port = url.port(0),
+                        .user = url.userName().toStdString(),
+                        .identity = target.identity,
+                        .knownHosts = target.knownHosts,
+                        .jump = comma == std::string::npos ? "" : jumps.substr(0, comma),
+                        .passwordCommand = target.passwordCommand};
+}
 
-    ~SshShell() override {
-        ssh_disconnect(session_);  // This frees the channel too.
-        ssh_free(session_);
-    }
+Reachable<std::unique_ptr<SshSession>> openSession(const HostSettings& settings, SshAccess& access, int depth) {
+    constexpr int kMostJumps = 8;
+    if (depth > kMostJumps) return refused("its jump hosts lead in a circle; give the first one `ProxyJump none`");
+    // A failure names the host at which it happened.
+    const auto here = [&](Unreachable why) {
+        if (depth > 0) why.reason = fmt::format("at its jump host {}: {}", settings.name, why.reason);
+        return tl::unexpected(std::move(why));
+    };
+    auto session = std::make_unique<SshSession>(access.stop);
+    if (const auto configured = session->configure(settings, access); !configured) return here(configured.error());
 
-    Reachable<> open(const HostSettings& settings, const std::filesystem::path& project, const std::stop_token& stop) {
-        stop_ = stop;
-        return configure(settings, project)
-            .and_then([&] { return connect(); })
-            .and_then([&] { return checkHostKey(session_); })
-            .and_then([&] { return logIn(settings, project); })
-            .and_then([&] { return startShell(); });
-    }
-
-    Reachable<> exchange(Streams& streams, int wakeDescriptor, Duration patience) override {
-        constexpr std::size_t kMostAtOnce = 256 * kKiB;
-        const auto room = std::min<std::size_t>({streams.input.size(), ssh_channel_window_size(channel_), kMostAtOnce});
-        int written = 0;
-        if (room > 0) written = ssh_channel_write(channel_, streams.input.data(), static_cast<std::uint32_t>(room));
-        if (written > 0) streams.input.erase(0, static_cast<std::size_t>(written));
-
-        // Any call into libssh may have taken input off the socket, which then wakes nobody.
-        if (written == 0 && !hasReceived()) waitForSocket(wakeDescriptor, patience);
-        const int polled = ssh_channel_poll(channel_, 0);
-        if (hasReceived()) {
-            streams.output += std::exchange(received_.output, {});
-            streams.errors += std::exchange(received_.errors, {});
-            return {};
-        }
-        if (exited_ || polled == SSH_EOF) return away("its shell has ended");
-        if (written == SSH_ERROR || polled == SSH_ERROR || ssh_is_connected(session_) == 0) {
-            return away("the connection broke");
-        }
-        return {};
-    }
-
-private:
-    [[nodiscard]] bool hasReceived() const { return !received_.output.empty() || !received_.errors.empty(); }
-
-    void waitForSocket(int wakeDescriptor, Duration patience) const {
-        const bool wantsToWrite = (ssh_get_status(session_) & SSH_WRITE_PENDING) != 0;
-        std::array<pollfd, 2> watched{
-            {{ssh_get_fd(session_), static_cast<short>(POLLIN | (wantsToWrite ? POLLOUT : 0)), 0},
-             {wakeDescriptor, POLLIN, 0}}};
-        poll(watched.data(), watched.size(), static_cast<int>(patience.count()));
-    }
-
-    /// Repeats `step` for as long as it answers `again`, up to the limit for connecting.
-    template <class Step>
-    int await(int again, Step step) const {
-        int answer = step();
-        while (answer == again && !stop_.stop_requested() && std::chrono::steady_clock::now() < deadline_) {
-            waitForSocket(-1, Duration(20));
-            answer = step();
-        }
-        return answer;
-    }
-
-    [[nodiscard]] tl::unexpected<Unreachable> brokeOff(bool outOfTime) const {
-        return away(outOfTime ? fmt::format("no answer within {}", formatDuration(kConnectLimit))
-                              : ssh_get_error(session_));
-    }
-
-    Reachable<> configure(const HostSettings& settings, const std::filesystem::path& project) {
-        const auto set = [this](ssh_options_e option, const void* value) {
-            return ssh_options_set(session_, option, value) == SSH_OK;
-        };
-        // ~/.ssh/config is read first: left to libssh, it would override what nightjar.toml says.
-        const int on = 1;
-        bool accepted = set(SSH_OPTIONS_HOST, settings.address.c_str()) &&
-                        ssh_options_parse_config(session_, nullptr) == SSH_OK &&
-                        set(SSH_OPTIONS_STRICTHOSTKEYCHECK, &on) && set(SSH_OPTIONS_NODELAY, &on);
-        if (settings.port != 0) accepted = accepted && set(SSH_OPTIONS_PORT, &settings.port);
-        if (!settings.user.empty()) accepted = accepted && set(SSH_OPTIONS_USER, settings.user.c_str());
-        if (!settings.knownHosts.empty()) {
-            const auto file = QByteArray::fromStdString(pathInProject(settings.knownHosts, project)).replace("%", "%%");
-            accepted = accepted && set(SSH_OPTIONS_KNOWNHOSTS, file.constData()) &&
-                       set(SSH_OPTIONS_GLOBAL_KNOWNHOSTS, "/dev/null");
-        }
-        if (!accepted) return refused(fmt::format("its settings are wrong: {}", ssh_get_error(session_)));
-        ssh_set_blocking(session_, 0);
-        return {};
-    }
-
-    Reachable<> connect() {
-        const int connected = await(SSH_AGAIN, [this] {
-            const int answer = ssh_connect(session_);
-            fcntl(ssh_get_fd(session_), F_SETFD, FD_CLOEXEC);
-            return answer;
+    const std::string jumps = settings.jump.empty() ? takeConfiguredJump(*session) : settings.jump;
+    if (!jumps.empty() && jumps != "none") {
+        if (depth == 0) access.jump = jumps;
+        auto jump = lastJumpHost(jumps, settings).and_then([&](const HostSettings& host) {
+            return openSession(host, access, depth + 1);
         });
-        if (connected != SSH_OK) return brokeOff(connected == SSH_AGAIN);
-        const int on = 1;
-        setsockopt(ssh_get_fd(session_), SOL_SOCKET, SO_KEEPALIVE, &on, sizeof on);
-        return {};
+        if (!jump) return jump;
+        if (const auto forwarded = session->goThrough(std::move(*jump)); !forwarded) return here(forwarded.error());
     }
-
-    Reachable<> logIn(const HostSettings& settings, const std::filesystem::path& project) {
-        // An empty passphrase keeps the library from asking for one on the terminal.
-        int answer = SSH_AUTH_DENIED;
-        std::string advice = "add a key to your agent, or name one with `identity`";
-        if (settings.identity.empty()) {
-            answer = await(SSH_AUTH_AGAIN, [this] { return ssh_userauth_publickey_auto(session_, nullptr, ""); });
-        } else {
-            const std::string file = pathInProject(settings.identity, project);
-            ssh_key key = nullptr;
-            const int imported = ssh_pki_import_privkey_file(file.c_str(), "", nullptr, nullptr, &key);
-            if (imported == SSH_EOF) return refused(fmt::format("its identity {} cannot be read", file));
-            answer = await(SSH_AUTH_AGAIN, [&] {
-                return key ? ssh_userauth_publickey(session_, nullptr, key) : ssh_userauth_agent(session_, nullptr);
-            });
-            advice = key ? fmt::format("add the public half of {} to the user's authorized_keys", file)
-                         : fmt::format("{} is no private key, or has a passphrase: then add it to your agent", file);
-            ssh_key_free(key);
-        }
-        if (answer == SSH_AUTH_SUCCESS) return {};
-        if (answer == SSH_AUTH_AGAIN || answer == SSH_AUTH_ERROR || ssh_is_connected(session_) == 0) {
-            return brokeOff(answer == SSH_AUTH_AGAIN);
-        }
-        return refused(fmt::format("it does not accept the login; {}", advice));
-    }
-
-    Reachable<> startShell() {
-        channel_ = ssh_channel_new(session_);
-        if (!channel_) return brokeOff(false);
-        ssh_set_channel_callbacks(channel_, &callbacks_);
-        const std::string command = "exec sh -c " + shellQuoted(kBootstrap);
-        int answer = await(SSH_AGAIN, [this] { return ssh_channel_open_session(channel_); });
-        if (answer == SSH_OK) {
-            answer = await(SSH_AGAIN, [&] { return ssh_channel_request_exec(channel_, command.c_str()); });
-        }
-        return answer == SSH_OK ? Reachable<>() : brokeOff(answer == SSH_AGAIN);
-    }
-
-    ssh_session session_ = ssh_new();
-    ssh_channel channel_ = nullptr;
-    ssh_channel_callbacks_struct callbacks_{};
-    Streams received_;
-    bool exited_ = false;
-    std::stop_token stop_;
-    std::chrono::steady_clock::time_point deadline_ = std::chrono::steady_clock::now() + kConnectLimit;
-};
+    const auto opened = session->connect(access).and_then(
+        [&] { return logIn(*session, settings, depth == 0 ? HostRole::Target : HostRole::Jump, access); });
+    if (!opened) return here(opened.error());
+    return session;
+}
 
 }  // namespace
 
-Reachable<std::unique_ptr<Transport>> openSshShell(const HostSettings& settings, const std::filesystem::path& project,
-                                                   const std::stop_token& stop) {
-    auto shell = std::make_unique<SshShell>();
-    if (auto opened = shell->open(settings, project, stop); !opened) return tl::unexpected(opened.error());
-    return shell;
+Reachable<std::unique_ptr<Transport>> openSshShell(const HostSettings& settings, SshAccess& access) {
+    auto session = openSession(settings, access, 0);
+    if (!session) return tl::unexpected(session.error());
+    if (const auto started = (*session)->start("exec sh -c " + shellQuoted(kBootstrap)); !started) {
+        return tl::unexpected(started.error());
+    }
+    return std::move(*session);
 }
 
 }  // namespace nightjar::hosts

@@ -12,6 +12,9 @@ namespace nightjar::hosts {
 /// What the login runs. The login shell's start-up files may print or read, so nothing is sent before READY.
 inline constexpr std::string_view kBootstrap = "echo; echo READY; exec sh -s";
 
+/// In the project for a local host, and else in the login's home.
+inline constexpr const char* kDefaultSpool = ".nightjar/spool";
+
 [[nodiscard]] std::string supervisorScript();
 [[nodiscard]] std::string wrapperScript();
 

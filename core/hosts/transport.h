@@ -1,12 +1,11 @@
 #pragma once
 #include "core/hosts/host_event.h"
+#include "core/hosts/ssh_access.h"
 #include "core/model/host.h"
 
 #include <tl/expected.hpp>
 
-#include <filesystem>
 #include <memory>
-#include <stop_token>
 #include <string>
 #include <string_view>
 
@@ -38,9 +37,6 @@ public:
 };
 
 [[nodiscard]] Reachable<std::unique_ptr<Transport>> openLocalShell();
-/// Relative paths in `settings` are relative to `project`.
-[[nodiscard]] Reachable<std::unique_ptr<Transport>> openSshShell(const HostSettings& settings,
-                                                                 const std::filesystem::path& project,
-                                                                 const std::stop_token& stop);
+[[nodiscard]] Reachable<std::unique_ptr<Transport>> openSshShell(const HostSettings& settings, SshAccess& access);
 
 }  // namespace nightjar::hosts

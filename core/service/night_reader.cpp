@@ -132,7 +132,7 @@ Result<RunPreview> previewRequest(store::Store& store, const RevisionPtr& revisi
         }
         return found;
     };
-    return store.read(preview).and_then(std::identity());
+    return store.read(preview).and_then([](Result<RunPreview> found) { return found; });
 }
 
 }  // namespace nightjar::service

@@ -65,6 +65,17 @@ Result<std::vector<HostReport>> readHostReports(const std::filesystem::path& fol
     });
 }
 
+LoadReport loadPastLoad(store::Transaction& transaction, std::span<const HostSettings> hosts, Instant from,
+                        Instant until) {
+    const Duration margin = store::kSampleTiers.back().step;
+    LoadReport load{.backlog = store::backlogAfter(transaction, from - margin, until)};
+    for (const HostSettings& host : hosts) {
+        load.hosts.push_back(
+            {.settings = host, .samples = store::samplesAfter(transaction, host.name, from - margin, until + margin)});
+    }
+    return load;
+}
+
 bool isAboutAHost(RequestKind kind) {
     return kind == RequestKind::Drain || kind == RequestKind::Undrain || kind == RequestKind::Abandon ||
            kind == RequestKind::Reconnect;

@@ -18,6 +18,10 @@ namespace nightjar::service {
 [[nodiscard]] Result<std::vector<HostReport>> readHostReports(const std::filesystem::path& folder,
                                                               const ProjectSettings& settings);
 
+/// The samples and the backlog between two moments, for a night that is older than what a session follows.
+[[nodiscard]] LoadReport loadPastLoad(store::Transaction& transaction, std::span<const HostSettings> hosts,
+                                      Instant from, Instant until);
+
 [[nodiscard]] bool isAboutAHost(RequestKind kind);
 
 }  // namespace nightjar::service

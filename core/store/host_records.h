@@ -22,6 +22,13 @@ inline constexpr std::array<SampleTier, 3> kSampleTiers{{{Duration(), kSampleInt
                                                          {std::chrono::hours(2), std::chrono::minutes(1)},
                                                          {std::chrono::hours(48), std::chrono::minutes(10)}}};
 
+/// How far apart the samples of that age may be.
+[[nodiscard]] constexpr Duration sampleStepAt(Duration age) {
+    Duration step = kSampleInterval;
+    for (const SampleTier& tier : kSampleTiers) step = age >= tier.age ? tier.step : step;
+    return step;
+}
+
 void saveHostStatus(Transaction& transaction, const HostStatus& status);
 [[nodiscard]] std::map<std::string, HostStatus> loadHostStatuses(Transaction& transaction);
 /// What an earlier controller knew of the hosts no longer holds, except that one is drained.

@@ -2,34 +2,14 @@
 
 #include "ui/kit/buttons.h"
 #include "ui/kit/text.h"
+#include "ui/night/failure_source.h"
+#include "ui/night/job_actions.h"
+#include "ui/night/night_questions.h"
+#include "ui/night/night_words.h"
+
+#include <QAction>
 
 namespace nightjar::ui {
-namespace {
-
-/// Ranking a failure walks the graph, so of a great many only the first are ranked.
-constexpr std::size_t kMostRankedFailures = 20;
-
-/// "a, b, c and 4 more".
-QString someNames(const std::vector<std::string>& all) {
-    constexpr std::size_t kNamed = 3;
-    QStringList names;
-    for (const auto& name : std::span(all).first(std::min(kNamed, all.size()))) names.append(toQt(name));
-    if (all.size() <= kNamed) return QLocale().createSeparatedList(names);
-    return FailureBanner::tr("%1 and %2 more").arg(names.join(u", "), numberText(all.size() - kNamed));
-}
-
-std::vector<std::string> blockedBehind(const service::NightStatus& night, const std::string& job) {
-    std::vector<std::string> names;
-    const auto id = night.revision ? night.revision->graph.find(job) : std::nullopt;
-    if (!id) return names;
-    for (const auto later : night.revision->graph.downstreamOf(*id)) {
-        const auto* status = night.find(night.revision->graph.job(later).name);
-        if (status && status->state == JobState::Blocked) names.push_back(status->name);
-    }
-    return names;
-}
-
-}  // namespace
 
 Banner::Banner(const QString& icon, Tone tone)
     : headline_(new Label({}, TextStyle::Heading)),
@@ -99,58 +79,53 @@ void HeldBanner::refresh() {
     if (held_.empty()) return hide();
     announce(countText(held_.size(), tr("The schedule holds %1 job that has never run"),
                        tr("The schedule holds %1 jobs that have never run")),
-             tr("Look at %1 first.").arg(someNames(held_)));
+             tr("Look at %1 first.").arg(NightWords::someNames(held_)));
 }
 
-FailureBanner::FailureBanner(Workspace& workspace)
+FailureBanner::FailureBanner(Workspace& workspace, const FailureSource& failures, JobActions& actions)
     : workspace_(workspace),
+      failures_(failures),
       showLog_(new Button(tr("Show log"))),
+      rerunAll_(new Button(tr("Rerun all"))),
       rerun_(new Button(tr("Rerun from here"), ButtonKind::Primary, QStringLiteral("arrow-clockwise"))),
       showHosts_(new Button(tr("Show hosts"))) {
     setObjectName("failureBanner");
-    for (auto* button : {showLog_, rerun_, showHosts_}) addButton(button);
+    rerunAll_->setToolTip(actions.rerunFailed->text());
+    for (auto* button : {showLog_, rerunAll_, rerun_, showHosts_}) addButton(button);
     connect(showLog_, &Button::clicked, this, [this] { workspace_.showLog(std::string(job_)); });
     connect(showHosts_, &Button::clicked, this, [this] { workspace_.showPage(PageId::Hosts); });
-    connect(rerun_, &Button::clicked, this, [this] {
-        workspace_.session().submit(
-            {.kind = RequestKind::RerunDownstream, .date = workspace_.session().date(), .subject = job_});
-    });
+    connect(rerunAll_, &Button::clicked, actions.rerunFailed, &QAction::trigger);
+    connect(rerun_, &Button::clicked, &actions,
+            [this, &actions] { actions.questions().askToRerun(RequestKind::RerunDownstream, job_); });
+    connect(&failures, &FailureSource::changed, this, &FailureBanner::refresh);
     connect(&workspace.session(), &service::Session::nightChanged, this, &FailureBanner::refresh);
     connect(&workspace, &Workspace::selectedJobChanged, this, &FailureBanner::refresh);
 }
 
 void FailureBanner::refresh() {
     const auto night = workspace_.session().night();
-    const service::JobStatus* worst = nullptr;
-    std::vector<std::string> blocked;
-    std::size_t failures = 0;
-    for (const auto& status : night->jobs) {
-        if (!isFailure(status.state)) continue;
-        const bool isSelected = status.name == workspace_.selectedJob();
-        if (++failures > kMostRankedFailures && !isSelected) continue;
-        if (worst && worst->name == workspace_.selectedJob()) continue;
-        auto behind = blockedBehind(*night, status.name);
-        if (worst && !isSelected && behind.size() <= blocked.size()) continue;
-        worst = &status;
-        blocked = std::move(behind);
-    }
-    showLog_->setVisible(worst && !worst->attempts.empty());
-    rerun_->setVisible(worst != nullptr);
-    showHosts_->setVisible(worst == nullptr);
-    if (!worst) return announceRun(night->run);
+    const auto& ranked = failures_.failures();
+    auto shown = std::ranges::find(ranked, workspace_.selectedJob(), &service::RankedFailure::job);
+    if (shown == ranked.end()) shown = ranked.begin();
+    const auto* status = ranked.empty() ? nullptr : night->find(shown->job);
+    showLog_->setVisible(status && !status->attempts.empty());
+    rerunAll_->setVisible(ranked.size() > 1);
+    rerun_->setVisible(status != nullptr);
+    showHosts_->setVisible(status == nullptr);
+    const bool awaitsRanking = !status && std::ranges::any_of(night->jobs, isFailure, &service::JobStatus::state);
+    if (awaitsRanking) return hide();
+    if (!status) return announceRun(night->run);
 
-    job_ = worst->name;
-    auto headline = (worst->state == JobState::Cancelled ? tr("%1 was cancelled")
-                     : worst->state == JobState::Lost    ? tr("%1 was lost")
+    job_ = shown->job;
+    auto headline = (shown->state == JobState::Cancelled ? tr("%1 was cancelled")
+                     : shown->state == JobState::Lost    ? tr("%1 was lost")
                                                          : tr("%1 failed"))
                         .arg(toQt(job_));
-    if (!blocked.empty())
-        headline += countText(blocked.size(), tr(": %1 job is waiting for it"), tr(": %1 jobs are waiting for it"));
-
-    auto detail = blocked.empty() ? tr("No other job needs it.") : tr("It holds up %1.").arg(someNames(blocked));
-    if (failures > 1)
-        detail.prepend(
-            countText(failures - 1, tr("%1 other job has failed too. "), tr("%1 other jobs have failed too. ")));
+    if (const auto waiting = FailureSource::whoWaits(*shown); !waiting.isEmpty()) headline += ": " + waiting;
+    auto detail = FailureSource::whatWaits(*shown);
+    if (ranked.size() > 1) {
+        detail.prepend(tr("Number %1 of %2 failures. ").arg(shown - ranked.begin() + 1).arg(numberText(ranked.size())));
+    }
     announce(headline, detail);
 }
 

@@ -4,6 +4,8 @@
 namespace nightjar::ui {
 
 class Button;
+class FailureSource;
+class JobActions;
 
 /// A headline and a sentence on a wash, with buttons at the right.
 class Banner : public Card {
@@ -45,20 +47,22 @@ private:
     std::vector<std::string> held_;
 };
 
-/// Shown while a job of the date has failed. It names the selected one, or else the one that holds up the most.
+/// Shown while a job of the date has failed. It names the selected one, or else the one that most people wait for.
 class FailureBanner : public Banner {
     Q_OBJECT
 
 public:
-    explicit FailureBanner(Workspace& workspace);
+    FailureBanner(Workspace& workspace, const FailureSource& failures, JobActions& actions);
 
 private:
     void refresh();
     void announceRun(const Run& run);
 
     Workspace& workspace_;
+    const FailureSource& failures_;
     std::string job_;
     Button* showLog_;
+    Button* rerunAll_;
     Button* rerun_;
     Button* showHosts_;
 };

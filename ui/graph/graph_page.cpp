@@ -1,23 +1,25 @@
 #include "ui/graph/graph_page.h"
 
 #include "ui/graph/banners.h"
-#include "ui/graph/job_actions.h"
-#include "ui/graph/night_words.h"
 #include "ui/graph/panel/inspector.h"
 #include "ui/graph/panel/project_panel.h"
 #include "ui/kit/buttons.h"
 #include "ui/kit/icons.h"
 #include "ui/kit/text.h"
+#include "ui/night/failure_source.h"
+#include "ui/night/job_actions.h"
+#include "ui/night/night_words.h"
 
-#include <QMenu>
+#include <QAction>
 #include <QSplitter>
 #include <QStackedWidget>
 
 namespace nightjar::ui {
 
-GraphPage::GraphPage(Workspace& workspace)
+GraphPage::GraphPage(Workspace& workspace, const FailureSource& failures)
     : Page(PageId::Graph, tr("Graph"), QStringLiteral("diagram-3")),
       workspace_(workspace),
+      failures_(failures),
       actions_(new JobActions(workspace, this)),
       view_(new GraphView),
       empty_(new EmptyState(QStringLiteral("hourglass-split"), tr("Reading the scripts…"))),
@@ -30,7 +32,7 @@ GraphPage::GraphPage(Workspace& workspace)
     banners->setContentsMargins(kPageMargin, 0, kPageMargin, 0);
     banners->addWidget(new ErrorBanner(workspace));
     banners->addWidget(new HeldBanner(workspace));
-    banners->addWidget(new FailureBanner(workspace));
+    banners->addWidget(new FailureBanner(workspace, failures, *actions_));
     body()->setContentsMargins({});
     body()->setSpacing(8);
     body()->addLayout(banners);
@@ -41,12 +43,13 @@ GraphPage::GraphPage(Workspace& workspace)
     setFocusProxy(view_);
     addControls();
     addSidePanel();
+    addMenu();
 
     progressTick_.setInterval(std::chrono::milliseconds(250));
     connect(&progressTick_, &QTimer::timeout, view_, qOverload<>(&QWidget::update));
     connect(view_, &GraphView::jobSelected, &workspace, &Workspace::selectJob);
     connect(view_, &GraphView::jobActivated, inspector_, &Inspector::showDetails);
-    connect(view_, &GraphView::menuRequested, this, &GraphPage::showMenu);
+    connect(&failures, &FailureSource::changed, view_, qOverload<>(&QWidget::update));
     connect(inspector_, &Inspector::edgeExplained, view_, &GraphView::setExplainedParent);
     connect(&workspace, &Workspace::selectedJobChanged, this, &GraphPage::showSelection);
     connect(&workspace, &Workspace::jobRequested, view_, &GraphView::revealSelection);
@@ -146,15 +149,19 @@ void GraphPage::showNight() {
         progressTick_.start();
     }
     view_->setStates(std::move(states));
-    view_->setCaptions([words, revision, chosen = colouring()](JobId id) {
+    view_->setCaptions([this, words, revision, chosen = colouring()](JobId id) {
         const auto& job = revision->graph.job(id);
+        auto caption = words.caption(job);
+        const auto readers = words.stateOf(job) == JobState::Blocked ? failures_.peopleWhoRead(job.name) : 0;
+        if (readers > 0) caption.text += countText(readers, tr(" · %1 reader"), tr(" · %1 readers"));
         const auto own = chosen ? chosen->caption(job) : QString();
-        return own.isEmpty() ? words.caption(job) : JobCaption{own};
+        return own.isEmpty() ? caption : JobCaption{.text = own, .isOnHold = caption.isOnHold};
     });
 }
 
 void GraphPage::showSelection() {
-    const auto& job = workspace_.selectedJob();
+    // The Runs page can select a job that has left the project.
+    const auto job = workspace_.findSelectedJob() ? workspace_.selectedJob() : std::string();
     view_->setSelectedJob(job);
     side_->setCurrentWidget(job.empty() ? static_cast<QWidget*>(projectPanel_) : inspector_);
     scope_->segment(1)->setEnabled(!job.empty() || scope_->current() == 1);
@@ -188,17 +195,18 @@ void GraphPage::showSubtitle() {
     }
 }
 
-void GraphPage::showMenu(const QPoint& position) {
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
-    menu->addActions({actions_->rerun, actions_->rerunDownstream, actions_->cancel});
-    menu->addSeparator();
-    menu->addAction(icon("arrow-bar-left"), tr("Show what it needs"), this, [this] { setScope(GraphScope::Upstream); });
-    menu->addAction(icon("arrow-bar-right"), tr("Show what needs it"), this,
-                    [this] { setScope(GraphScope::Downstream); });
-    menu->addSeparator();
-    menu->addActions({actions_->showLog, actions_->openScript, actions_->copyName});
-    menu->popup(position);
+void GraphPage::addMenu() {
+    auto* upstream = new QAction(icon("arrow-bar-left"), tr("Show what it needs"), this);
+    auto* downstream = new QAction(icon("arrow-bar-right"), tr("Show what needs it"), this);
+    auto* runs = new QAction(icon("clock-history"), tr("Show its runs"), this);
+    connect(upstream, &QAction::triggered, this, [this] { setScope(GraphScope::Upstream); });
+    connect(downstream, &QAction::triggered, this, [this] { setScope(GraphScope::Downstream); });
+    connect(runs, &QAction::triggered, this, [this] { workspace_.showPage(PageId::Runs); });
+    const auto showMenu = [=, this](const QPoint& position) {
+        actions_->showMenu(position, {upstream, downstream, runs});
+    };
+    connect(view_, &GraphView::menuRequested, this, showMenu);
+    connect(inspector_, &Inspector::menuRequested, this, showMenu);
 }
 
 }  // namespace nightjar::ui

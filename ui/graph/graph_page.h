@@ -9,6 +9,7 @@ class QStackedWidget;
 namespace nightjar::ui {
 
 class ChoiceButton;
+class FailureSource;
 class Inspector;
 class JobActions;
 class ProjectPanel;
@@ -19,7 +20,7 @@ class GraphPage : public Page {
     Q_OBJECT
 
 public:
-    explicit GraphPage(Workspace& workspace);
+    GraphPage(Workspace& workspace, const FailureSource& failures);
 
 private:
     void addControls();
@@ -29,11 +30,12 @@ private:
     void showColouring();
     void showSelection();
     void showSubtitle();
-    void showMenu(const QPoint& position);
+    void addMenu();
     void setScope(GraphScope scope);
     [[nodiscard]] JobColouring* colouring() const;
 
     Workspace& workspace_;
+    const FailureSource& failures_;
     JobActions* actions_;
     GraphView* view_;
     EmptyState* empty_;

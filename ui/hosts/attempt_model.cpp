@@ -1,5 +1,6 @@
 #include "ui/hosts/attempt_model.h"
 
+#include "ui/hosts/table_roles.h"
 #include "ui/kit/icons.h"
 #include "ui/kit/state_look.h"
 #include "ui/kit/text.h"

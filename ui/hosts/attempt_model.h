@@ -11,7 +11,6 @@ class AttemptModel : public QAbstractTableModel {
 
 public:
     enum Column { JobColumn, StateColumn, NumberColumn, StartColumn, LengthColumn, BarColumn, ColumnCount };
-    enum Role { SortRole = Qt::UserRole, ShareRole };
 
     explicit AttemptModel(const Workspace& workspace, QObject* parent = nullptr);
 

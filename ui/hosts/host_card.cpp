@@ -1,10 +1,13 @@
 #include "ui/hosts/host_card.h"
 
+#include "ui/hosts/host_menu.h"
+#include "ui/hosts/job_strip.h"
 #include "ui/hosts/load_chart.h"
 #include "ui/kit/buttons.h"
 #include "ui/kit/entry_list.h"
 #include "ui/kit/state_look.h"
 #include "ui/kit/text.h"
+#include "ui/night/night_words.h"
 
 #include <QFocusEvent>
 #include <QPainter>
@@ -63,6 +66,7 @@ HostCard::HostCard(Workspace& workspace, std::string host)
       cpu_(new LoadChart(tr("CPU"))),
       memory_(new LoadChart(tr("Memory"))),
       disk_(new LoadChart(tr("Disk"))),
+      strip_(new JobStrip(workspace)),
       start_(new Label({}, TextStyle::Caption, Tone::Faint)),
       end_(new Label({}, TextStyle::Caption, Tone::Faint)),
       gauge_(new SlotGauge),
@@ -71,7 +75,8 @@ HostCard::HostCard(Workspace& workspace, std::string host)
       idle_(new Label({}, TextStyle::Small, Tone::Faint)),
       trouble_(new QWidget),
       advice_(Label::paragraph()),
-      tryNow_(new Button(tr("Try now"), ButtonKind::Link)) {
+      tryNow_(new Button(tr("Try now"), ButtonKind::Link)),
+      menu_(new HostMenu(workspace, this)) {
     setObjectName(toQt(host_));
     setAccessibleName(tr("Host %1").arg(toQt(host_)));
     setFocusPolicy(Qt::TabFocus);
@@ -82,20 +87,25 @@ HostCard::HostCard(Workspace& workspace, std::string host)
     auto* heading = rowLayout(8);
     heading->addWidget(new Label(toQt(host_), TextStyle::Heading), 1);
     heading->addWidget(condition_);
+    auto* more = Button::iconOnly(QStringLiteral("three-dots"), tr("Host actions"), 22);
+    connect(more, &Button::clicked, this, [this, more] { menu_->popup(more->mapToGlobal(more->rect().bottomLeft())); });
+    auto* about = rowLayout(8);
+    about->addWidget(facts_, 1);
+    about->addWidget(more);
     auto* times = rowLayout(0);
     times->addWidget(start_, 1);
     times->addWidget(end_);
     auto* upper = columnLayout(0);
     upper->setContentsMargins(kCardPadding, 13, kCardPadding, 9);
     upper->addLayout(heading);
-    upper->addWidget(facts_);
-    upper->addSpacing(2);
+    upper->addLayout(about);
     for (const auto& [chart, stretch] : {std::pair(cpu_, 10), {memory_, 7}, {disk_, 6}}) {
         upper->addSpacing(8);
         upper->addWidget(chart, stretch);
         chart->setAttribute(Qt::WA_TransparentForMouseEvents);
     }
-    upper->addSpacing(4);
+    upper->addSpacing(5);
+    upper->addWidget(strip_);
     upper->addLayout(times);
 
     auto* slotRow = rowLayout(6);
@@ -130,7 +140,8 @@ void HostCard::focusInEvent(QFocusEvent* event) {
     if (event->reason() == Qt::TabFocusReason || event->reason() == Qt::BacktabFocusReason) Q_EMIT chosen();
 }
 
-void HostCard::showReport(const service::HostReport& report, const TimeWindow& window, int jobRows) {
+void HostCard::showReport(const service::HostReport& report, std::span<const HostSample> charted,
+                          const TimeWindow& window, int jobRows) {
     QStringList facts{toQt(nameOf(report.settings.kind))};
     if (!report.samples.empty()) {
         const auto& sample = report.samples.back();
@@ -140,13 +151,15 @@ void HostCard::showReport(const service::HostReport& report, const TimeWindow& w
     for (const auto& label : report.settings.labels) facts << toQt(label);
     facts_->setText(facts.join(u" · "));
     showCondition(report);
-    showLoad(report, window);
+    showLoad(report, charted, window);
+    strip_->showHost(report, window);
+    menu_->follow(report);
     showSlots(report, jobRows);
 }
 
 void HostCard::showCondition(const service::HostReport& report) {
     const auto& status = report.status;
-    auto advice = toQt(status.message);
+    auto advice = status.message.empty() ? QString() : NightWords::asSentence(status.message);
     switch (status.condition) {
         case HostCondition::Idle:
             condition_->set(tr("Not in touch"), Tone::Waiting, QStringLiteral("dash-circle"));
@@ -171,12 +184,18 @@ void HostCard::showCondition(const service::HostReport& report) {
             condition_->set(tr("Refused"), Tone::Danger, QStringLiteral("shield-fill-x"));
             break;
     }
+    if (status.isDrained) {
+        condition_->set(report.live.empty() ? tr("Drained") : tr("Draining"), Tone::Waiting,
+                        QStringLiteral("pause-fill"));
+        if (advice.isEmpty()) advice = tr("It takes no new job until it is taken back into use.");
+    }
     advice_->setText(advice);
     tryNow_->setVisible(status.condition == HostCondition::Away || status.condition == HostCondition::Refused);
     trouble_->setVisible(!advice.isEmpty());
 }
 
-void HostCard::showLoad(const service::HostReport& report, const TimeWindow& window) {
+void HostCard::showLoad(const service::HostReport& report, std::span<const HostSample> charted,
+                        const TimeWindow& window) {
     const auto& settings = report.settings;
     const bool isFresh = !report.samples.empty() && currentInstant() - report.samples.back().at <= kLongestSilence;
     const auto latest = report.samples.empty() ? HostSample() : report.samples.back();
@@ -184,7 +203,7 @@ void HostCard::showLoad(const service::HostReport& report, const TimeWindow& win
                           const QString& detail) {
         const double percent = percentOf(latest, measure);
         const bool isOver = isFresh && limit && percent > *limit;
-        chart->plot(traceOf(report.samples, measure, window, kChartPoints),
+        chart->plot(traceOf(charted, measure, window, kChartPoints),
                     isOver    ? Tone::Warning
                     : isFresh ? tone
                               : Tone::Waiting,

@@ -6,6 +6,8 @@ namespace nightjar::ui {
 
 class Button;
 class EntryList;
+class HostMenu;
+class JobStrip;
 class LoadChart;
 class SlotGauge;
 
@@ -18,7 +20,8 @@ public:
 
     [[nodiscard]] const std::string& host() const { return host_; }
     /// Cards side by side show the same number of `jobRows`, so that their charts line up.
-    void showReport(const service::HostReport& report, const TimeWindow& window, int jobRows);
+    void showReport(const service::HostReport& report, std::span<const HostSample> charted, const TimeWindow& window,
+                    int jobRows);
 
 Q_SIGNALS:
     void chosen();
@@ -29,7 +32,7 @@ protected:
 
 private:
     void showCondition(const service::HostReport& report);
-    void showLoad(const service::HostReport& report, const TimeWindow& window);
+    void showLoad(const service::HostReport& report, std::span<const HostSample> charted, const TimeWindow& window);
     void showSlots(const service::HostReport& report, int jobRows);
 
     Workspace& workspace_;
@@ -39,6 +42,7 @@ private:
     LoadChart* cpu_;
     LoadChart* memory_;
     LoadChart* disk_;
+    JobStrip* strip_;
     Label* start_;
     Label* end_;
     SlotGauge* gauge_;
@@ -48,6 +52,7 @@ private:
     QWidget* trouble_;
     Label* advice_;
     Button* tryNow_;
+    HostMenu* menu_;
 };
 
 }  // namespace nightjar::ui

@@ -1,6 +1,9 @@
 #include "ui/hosts/hosts_page.h"
 
-#include "ui/hosts/attempts_card.h"
+#include "core/service/records.h"
+#include "core/store/host_records.h"
+#include "ui/hosts/activity_card.h"
+#include "ui/hosts/add_host_dialog.h"
 #include "ui/hosts/backlog_card.h"
 #include "ui/hosts/host_card.h"
 #include "ui/kit/buttons.h"
@@ -24,17 +27,23 @@ HostsPage::HostsPage(Workspace& workspace)
       workspace_(workspace),
       range_(new SegmentedControl({tr("15 min"), tr("1 hour"), tr("Whole night")})),
       grid_(new QGridLayout),
-      attempts_(new AttemptsCard(workspace)),
+      activity_(new ActivityCard(workspace)),
       backlog_(new BacklogCard(workspace)) {
+    auto* add = new Button(tr("Add host"), ButtonKind::Normal, QStringLiteral("plus-lg"));
     header()->addControl(range_);
+    header()->addControl(add);
+    connect(add, &Button::clicked, this, [this] {
+        if (workspace_.session().project()) (new AddHostDialog(workspace_, this))->pose();
+    });
+    connect(activity_, &ActivityCard::viewChanged, this, &HostsPage::refresh);
     auto* hosts = new QWidget;
     hosts->setLayout(grid_);
     grid_->setContentsMargins({});
     grid_->setSpacing(kCardGap);
     auto* lower = rowLayout(kCardGap);
-    lower->addWidget(attempts_, 8);
+    lower->addWidget(activity_, 8);
     lower->addWidget(backlog_, 5);
-    for (auto* card : std::initializer_list<Card*>{attempts_, backlog_})
+    for (auto* card : std::initializer_list<Card*>{activity_, backlog_})
         card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     auto* upper = scrolling(hosts);
     upper->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
@@ -89,6 +98,7 @@ TimeWindow HostsPage::timeWindow(const service::LoadReport& load) const {
 void HostsPage::refresh() {
     const auto load = workspace_.session().load();
     const auto window = timeWindow(*load);
+    const auto& charted = samplesFor(window, *load);
     matchCardsTo(*load);
 
     std::size_t answering = 0;
@@ -99,15 +109,38 @@ void HostsPage::refresh() {
     }
     const int jobRows = std::clamp(mostSlots, 2, height() < 720 ? 3 : 4);
     for (std::size_t index = 0; index < cards_.size(); ++index) {
-        cards_[index]->showReport(load->hosts[index], window, jobRows);
+        const auto& host = load->hosts[index];
+        const auto own = std::ranges::find(charted.hosts, host.settings, &service::HostReport::settings);
+        cards_[index]->showReport(host, own == charted.hosts.end() ? std::span<const HostSample>() : own->samples,
+                                  window, jobRows);
+        if (host.settings.name == selectedHost_) activity_->showHost(host);
         const bool isSelected = cards_.size() > 1 && cards_[index]->host() == selectedHost_;
         cards_[index]->setOutline(isSelected ? std::optional(Tone::Accent) : std::nullopt);
     }
     header()->setSubtitle(
         tr("%1 of %2 answering, sampled every %3")
             .arg(numberText(answering), numberText(load->hosts.size()), durationText(kSampleInterval)));
-    attempts_->showHost(selectedHost_);
-    backlog_->showBacklog(load->backlog, window);
+    backlog_->showBacklog(charted.backlog, window);
+}
+
+const service::LoadReport& HostsPage::samplesFor(const TimeWindow& window, const service::LoadReport& live) {
+    const auto run = workspace_.session().night()->run;
+    const bool isPast =
+        run.ended && window.start == run.started && currentInstant() - window.start > store::kSampleRetention;
+    if (!isPast || !workspace_.session().project()) return live;
+    if (std::exchange(pastWindow_, window) == window) return past_;
+    past_ = {};
+    const auto read = [hosts = workspace_.session().project()->settings.hosts, window](store::Store& store) {
+        return store.read([&](store::Transaction& transaction) {
+            return service::loadPastLoad(transaction, hosts, window.start, window.end);
+        });
+    };
+    pastAnswer_.await(workspace_.session().withStore(read), [this](const Result<service::LoadReport>& load) {
+        if (!load) return workspace_.notify(toQt(describe(load.error())), NoticeKind::Failure);
+        past_ = *load;
+        refresh();
+    });
+    return past_;
 }
 
 void HostsPage::matchCardsTo(const service::LoadReport& load) {

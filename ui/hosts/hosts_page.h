@@ -1,5 +1,6 @@
 #pragma once
 #include "ui/hosts/load_trace.h"
+#include "ui/kit/latest_answer.h"
 #include "ui/shell/workspace.h"
 
 #include <QTimer>
@@ -8,7 +9,7 @@ class QGridLayout;
 
 namespace nightjar::ui {
 
-class AttemptsCard;
+class ActivityCard;
 class BacklogCard;
 class HostCard;
 class SegmentedControl;
@@ -30,6 +31,8 @@ private:
     void refresh();
     void matchCardsTo(const service::LoadReport& load);
     void arrangeCards();
+    /// `live`, unless the window starts before what a session follows.
+    [[nodiscard]] const service::LoadReport& samplesFor(const TimeWindow& window, const service::LoadReport& live);
     [[nodiscard]] TimeWindow timeWindow(const service::LoadReport& load) const;
 
     Workspace& workspace_;
@@ -37,9 +40,12 @@ private:
     QGridLayout* grid_;
     std::vector<HostCard*> cards_;
     std::string selectedHost_;
-    AttemptsCard* attempts_;
+    ActivityCard* activity_;
     BacklogCard* backlog_;
     QTimer tick_;
+    TimeWindow pastWindow_;
+    service::LoadReport past_;
+    LatestAnswer pastAnswer_;
 };
 
 }  // namespace nightjar::ui

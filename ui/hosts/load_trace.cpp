@@ -1,5 +1,7 @@
 #include "ui/hosts/load_trace.h"
 
+#include "core/store/host_records.h"
+
 #include <algorithm>
 
 namespace nightjar::ui {
@@ -17,7 +19,8 @@ double percentOf(const HostSample& sample, LoadMeasure measure) {
 
 LoadTrace traceOf(std::span<const HostSample> samples, LoadMeasure measure, const TimeWindow& window, int mostPoints) {
     const auto bucketLength = std::max(Duration(1), (window.end - window.start) / mostPoints);
-    const auto silence = std::max(kLongestSilence, 2 * bucketLength);
+    const auto step = store::sampleStepAt(currentInstant() - window.start);
+    const auto silence = std::max({kLongestSilence, 2 * bucketLength, 2 * step});
     const auto first = std::ranges::lower_bound(samples, window.start - silence, {}, &HostSample::at);
     const auto last = std::ranges::upper_bound(samples, window.end + silence, {}, &HostSample::at);
 

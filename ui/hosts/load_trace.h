@@ -13,6 +13,8 @@ struct TimeWindow {
     Instant start;
     Instant end;
 
+    friend bool operator==(const TimeWindow&, const TimeWindow&) = default;
+
     /// From 0 at the start to 1 at the end.
     [[nodiscard]] double shareAt(Instant instant) const;
 };

@@ -5,7 +5,7 @@
 
 namespace nightjar::ui {
 
-class Button;
+class DateButton;
 
 /// The business date that every page shows: a step back, a calendar, a step on.
 class DateStepper : public QWidget {
@@ -18,10 +18,8 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    void showCalendar();
-
     service::Session& session_;
-    Button* date_;
+    DateButton* date_;
 };
 
 }  // namespace nightjar::ui

@@ -11,11 +11,9 @@
 
 #include <QActionGroup>
 #include <QApplication>
-#include <QCloseEvent>
 #include <QFileDialog>
 #include <QMenu>
 #include <QMessageBox>
-#include <QPushButton>
 #include <QScreen>
 #include <QUndoGroup>
 
@@ -86,12 +84,8 @@ void MainWindow::addProjectMenu() {
         add(projectMenu_, tr("Read the folder again"), Qt::Key_F5, [this] { project_->session.reload(); }),
         add(projectMenu_, tr("Problems"), Qt::CTRL | Qt::SHIFT | Qt::Key_M,
             [this] { project_->workspace.showProblems(); }),
-        add(projectMenu_, tr("Close project"), Qt::CTRL | Qt::Key_W, [this] {
-            if (mayLeave()) closeProject();
-        })};
-    add(projectMenu_, tr("Quit"), Qt::CTRL | Qt::Key_Q, [this] {
-        if (mayLeave()) close();
-    });
+        add(projectMenu_, tr("Close project"), Qt::CTRL | Qt::Key_W, [this] { leave([this] { closeProject(); }); })};
+    add(projectMenu_, tr("Quit"), Qt::CTRL | Qt::Key_Q, [this] { leave([this] { close(); }); });
     addActions(projectMenu_->actions());
 }
 
@@ -145,6 +139,11 @@ void MainWindow::present(const std::filesystem::path& folder, const project::Loa
     releaseProject();
     project_ = std::make_unique<OpenProject>(folder, options, std::move(demo));
     connect(&project_->workspace, &Workspace::noticeRequested, notice_, &Notice::post);
+    connect(&project_->workspace, &Workspace::alertRaised, this, [this](const Alert& alert) {
+        QApplication::alert(this);
+        Q_EMIT alertRaised(windowTitle(), toQt(alert.message));
+    });
+    options_ = options;
     installPages(project_->workspace);
     undoGroup_->addStack(&project_->workspace.undoStack());
     undoGroup_->setActiveStack(&project_->workspace.undoStack());
@@ -158,6 +157,7 @@ void MainWindow::present(const std::filesystem::path& folder, const project::Loa
 }
 
 void MainWindow::releaseProject() {
+    leaving_.drop();
     notice_->hide();
     delete takeCentralWidget();
     project_.reset();
@@ -185,35 +185,17 @@ void MainWindow::browse() {
 }
 
 void MainWindow::openFolder(const QString& folder) {
-    if (mayLeave()) openProject(folder.toStdString());
+    leave([this, folder] { openProject(folder.toStdString()); });
 }
 
 void MainWindow::startDemo() {
-    if (!mayLeave()) return;
-    if (const auto opened = openDemo(); !opened) notice_->post(toQt(describe(opened.error())), NoticeKind::Failure);
+    leave([this] {
+        if (const auto opened = openDemo(); !opened) notice_->post(toQt(describe(opened.error())), NoticeKind::Failure);
+    });
 }
 
-bool MainWindow::mayLeave() {
-    if (!project_ || project_->demo) return true;
-    const auto& session = project_->session;
-    const bool isBusy = session.night()->run.state == RunState::Running ||
-                        std::ranges::any_of(session.load()->hosts, [](const auto& host) { return !host.live.empty(); });
-    if (!isBusy || session.controller().place != service::ControllerPlace::Here) return true;
-
-    QMessageBox question(QMessageBox::NoIcon, tr("A run is under way"),
-                         tr("This window is what starts the jobs. Leave the project?"), QMessageBox::NoButton, this);
-    question.setInformativeText(
-        tr("Running jobs go on, and their results are picked up later. No other job starts until you open the project "
-           "again or start “nightjar serve”."));
-    const auto* leave = question.addButton(tr("Leave"), QMessageBox::DestructiveRole);
-    question.setDefaultButton(question.addButton(tr("Stay"), QMessageBox::RejectRole));
-    question.exec();
-    return question.clickedButton() == leave;
-}
-
-void MainWindow::closeEvent(QCloseEvent* event) {
-    event->setAccepted(!event->spontaneous() || mayLeave());
-    preferences_.setGeometry(saveGeometry());
+bool MainWindow::isController() const {
+    return project_ && !project_->demo && project_->session.controller().place == service::ControllerPlace::Here;
 }
 
 }  // namespace nightjar::ui

@@ -1,5 +1,6 @@
 #pragma once
 #include "core/project/project_loader.h"
+#include "ui/kit/latest_answer.h"
 #include "ui/shell/preferences.h"
 
 #include <QMainWindow>
@@ -34,6 +35,10 @@ public:
     /// Null while no project is open.
     [[nodiscard]] Workspace* workspace() const;
 
+Q_SIGNALS:
+    /// For the desktop's notifications: once for each alert that is raised while its project is open.
+    void alertRaised(const QString& summary, const QString& text);
+
 protected:
     void closeEvent(QCloseEvent* event) override;
 
@@ -49,11 +54,18 @@ private:
     void browse();
     void openFolder(const QString& folder);
     void startDemo();
-    /// Asks first if this window is the controller of a run under way.
-    [[nodiscard]] bool mayLeave();
+    /// Of a project other than the demo.
+    [[nodiscard]] bool isController() const;
+    /// Calls `then`, unless the user decides to stay. If a run or a schedule depends on this window, it first offers to
+    /// hand the project over to the background.
+    void leave(const std::function<void()>& then);
+    void askBeforeLeaving(bool isRunning, const std::function<void()>& then);
+    void handOver(const std::function<void()>& then);
 
     Preferences preferences_;
     std::unique_ptr<OpenProject> project_;
+    project::LoadOptions options_;
+    LatestAnswer leaving_;
     QUndoGroup* undoGroup_;
     QMenu* projectMenu_;
     QMenu* settingsMenu_;

@@ -6,10 +6,10 @@
 namespace nightjar::ui {
 
 /// In the order of the rail.
-enum class PageId { Graph, Plan, Hosts, Value };
+enum class PageId { Graph, Plan, Runs, Hosts, Value };
 
 constexpr auto namesOf(PageId) {
-    return std::array{"graph", "plan", "hosts", "value"};
+    return std::array{"graph", "plan", "runs", "hosts", "value"};
 }
 
 /// One entry of the rail: a header, and below it `body()`.

@@ -1,9 +1,8 @@
 #include "ui/shell/run_button.h"
 
-#include "ui/kit/entry_list.h"
+#include "ui/kit/question.h"
 #include "ui/kit/text.h"
 
-#include <QDialog>
 #include <QShortcut>
 
 namespace nightjar::ui {
@@ -66,47 +65,19 @@ void RunButton::ask(const service::RunPreview& preview, BusinessDate date) {
     QStringList hosts;
     for (const auto& host : revision->settings.hosts) hosts.append(toQt(host.name));
 
-    auto* dialog = new QDialog(window());
-    dialog->setObjectName("firstRun");
-    dialog->setWindowTitle(tr("First run"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    auto* list = new EntryList;
-    list->setObjectName("firstRunJobs");
-    list->setAccessibleName(tr("Jobs that will run"));
-    list->setSelectionMode(QAbstractItemView::NoSelection);
-    list->setEntries(std::move(entries));
-    auto* cancel = new Button(tr("Cancel"));
-    auto* run = new Button(countText(preview.jobs.size(), tr("Run %1 job"), tr("Run %1 jobs")), ButtonKind::Primary,
-                           QStringLiteral("play-fill"));
-    run->setObjectName("confirmRun");
-    run->setDefault(true);
-
-    auto* heading = columnLayout(6);
-    heading->setContentsMargins(18, 18, 18, 14);
-    heading->addWidget(new Label(tr("Run this project for the first time?"), TextStyle::Title));
-    heading->addWidget(Label::paragraph(
+    auto* question = new Question(
+        tr("Run this project for the first time?"),
         tr("These scripts will run for %1 on %2, and can change your data. Check that each is a nightly job; "
            "“role” in nightjar.toml takes one out.")
             .arg(QLocale().toString(toQt(date), u"d MMMM yyyy"), QLocale().createSeparatedList(hosts)),
-        TextStyle::Body));
-    auto* buttons = rowLayout(8);
-    buttons->setContentsMargins(18, 12, 18, 14);
-    buttons->addStretch();
-    buttons->addWidget(cancel);
-    buttons->addWidget(run);
-    auto* layout = columnLayout(0, dialog);
-    layout->addLayout(heading);
-    layout->addWidget(new Divider);
-    layout->addWidget(list, 1);
-    layout->addWidget(new Divider);
-    layout->addLayout(buttons);
-
-    connect(cancel, &Button::clicked, dialog, &QDialog::reject);
-    connect(run, &Button::clicked, dialog, &QDialog::accept);
-    connect(dialog, &QDialog::accepted, this, [this, date] { submit(date); });
-    run->setFocus();
-    dialog->resize(580, 170 + std::min(7, static_cast<int>(preview.jobs.size())) * list->sizeHintForRow(0));
-    dialog->open();
+        window());
+    question->setObjectName("firstRun");
+    const int rows = std::min(7, static_cast<int>(entries.size()));
+    question->addList(tr("Jobs that will run"), std::move(entries), rows)->setObjectName("firstRunJobs");
+    question->confirm()->setText(countText(preview.jobs.size(), tr("Run %1 job"), tr("Run %1 jobs")));
+    question->confirm()->setIconName(QStringLiteral("play-fill"));
+    connect(question, &QDialog::accepted, this, [this, date] { submit(date); });
+    question->pose();
 }
 
 }  // namespace nightjar::ui

@@ -5,8 +5,6 @@ class QMenu;
 
 namespace nightjar::ui {
 
-class Button;
-
 /// The project, its date, search, the controller with its alerts, and Run.
 class TopBar : public Surface {
     Q_OBJECT
@@ -16,15 +14,11 @@ public:
 
 private:
     void showController();
-    void showAlerts();
-    [[nodiscard]] QString momentText(Instant instant) const;
 
     Workspace& workspace_;
     IconLabel* controllerDot_;
     Label* controller_;
     Label* nextStart_;
-    Button* alerts_;
-    Instant alertsSeen_;
 };
 
 }  // namespace nightjar::ui

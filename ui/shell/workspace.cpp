@@ -38,6 +38,7 @@ private:
 Workspace::Workspace(service::Session& session, QObject* parent)
     : QObject(parent), session_(session), clock_(ProjectSettings{}) {
     connect(&session, &service::Session::projectChanged, this, &Workspace::followProject);
+    connect(&session, &service::Session::controllerChanged, this, &Workspace::followAlerts);
     connect(&session, &service::Session::failed, this,
             [this](const QString& message) { notify(message, NoticeKind::Failure); });
     followProject();
@@ -53,12 +54,25 @@ void Workspace::followProject() {
     if (!isThere) vanishedJob_ = wanted;
 }
 
+void Workspace::followAlerts() {
+    const auto alerts = session_.controller().alerts;
+    const auto known = std::exchange(knownAlerts_, alerts);
+    for (auto alert = alerts.rbegin(); alert != alerts.rend(); ++alert) {
+        if (alert->raised >= opened_ && std::ranges::find(known, *alert) == known.end()) Q_EMIT alertRaised(*alert);
+    }
+}
+
 QString Workspace::timeText(Instant instant) const {
     return clock_.local(instant).time().toString(u"HH:mm");
 }
 
 QString Workspace::exactTimeText(Instant instant) const {
     return clock_.local(instant).time().toString(u"HH:mm:ss");
+}
+
+QString Workspace::momentText(Instant instant) const {
+    if (std::chrono::abs(instant - currentInstant()) < std::chrono::hours(24)) return timeText(instant);
+    return QLocale().toString(clock_.local(instant), u"ddd d MMM HH:mm");
 }
 
 const Job* Workspace::findSelectedJob() const {

@@ -28,6 +28,8 @@ public:
     [[nodiscard]] QString timeText(Instant instant) const;
     /// "03:42:10".
     [[nodiscard]] QString exactTimeText(Instant instant) const;
+    /// "03:42", or "Thu 12 Mar 03:42" if it is a day or more away.
+    [[nodiscard]] QString momentText(Instant instant) const;
 
     /// A job's name; empty if none is selected.
     [[nodiscard]] const std::string& selectedJob() const { return selectedJob_; }
@@ -63,15 +65,20 @@ Q_SIGNALS:
     void logRequested();
     void sourceRequested(const nightjar::SourceLocation& where);
     void problemsRequested();
+    /// Once for each alert that is raised while the project is open, oldest first.
+    void alertRaised(const nightjar::Alert& alert);
     void noticeRequested(const QString& message, nightjar::ui::NoticeKind kind);
 
 private:
     void followProject();
+    void followAlerts();
 
     service::Session& session_;
     project::ProjectClock clock_;
     std::string selectedJob_;
     std::string vanishedJob_;  ///< Some editors take a file away for a moment while they save it.
+    Instant opened_ = currentInstant();
+    std::vector<Alert> knownAlerts_;
     QUndoStack undoStack_;
     std::vector<Page*> pages_;
     std::vector<InspectorSection*> sections_;

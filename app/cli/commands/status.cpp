@@ -1,10 +1,51 @@
 #include "app/cli/night_output.h"
 #include "app/cli/output.h"
 #include "app/cli/parameters.h"
+#include "core/service/failure_ranking.h"
 #include "core/service/run_target.h"
+
+#include <fmt/format.h>
 
 namespace nightjar::cli {
 namespace {
+
+Json rankedFailuresJson(const std::vector<service::RankedFailure>& failures) {
+    Json rows = Json::array();
+    for (const service::RankedFailure& failed : failures) {
+        const auto ifKnown = [&](std::size_t people) { return failed.people ? Json(people) : Json(); };
+        Json reports = Json::array();
+        for (const service::LateReport& late : failed.reports) {
+            reports.push_back({{"job", late.job}, {"title", late.title}, {"people", ifKnown(late.people)}});
+        }
+        rows.push_back({{"job", failed.job},
+                        {"state", nameOf(failed.state)},
+                        {"people", ifKnown(failed.people.value_or(0))},
+                        {"held_up", failed.heldUp},
+                        {"reports", reports}});
+    }
+    return rows;
+}
+
+void printRankedFailures(const std::vector<service::RankedFailure>& failures) {
+    constexpr std::size_t kNamedReports = 3;
+    if (failures.empty()) return;
+    std::vector<std::vector<std::string>> rows;
+    for (const service::RankedFailure& failed : failures) {
+        std::vector<std::string> titles;
+        for (const service::LateReport& late : failed.reports) {
+            if (titles.size() < kNamedReports) titles.push_back(late.title);
+        }
+        if (titles.size() < failed.reports.size()) titles.emplace_back("...");
+        rows.push_back({failed.job, failed.people ? std::to_string(*failed.people) : "?",
+                        std::to_string(failed.reports.size()), std::to_string(failed.heldUp),
+                        fmt::format("{}", fmt::join(titles, ", "))});
+    }
+    printLine("");
+    printTable(
+        {{"Mend first"}, {"People", Align::Right}, {"Reports", Align::Right}, {"Jobs held up", Align::Right}, {"Late"}},
+        rows);
+    if (!failures.front().people) printLine("No query log tells who reads what, so the end results count as reports.");
+}
 
 class StatusCommand : public Command {
 public:
@@ -15,7 +56,16 @@ public:
     ExitStatus run() override {
         const auto night = givenDate(date_).and_then([this](auto date) { return service::readStatus(folder_, date); });
         if (!night) return report(night.error());
-        (json_ ? printNightJson : printNightTable)(*night);
+        const auto failures = service::rankFailuresIn(folder_, *night);
+        if (!failures) return report(failures.error());
+        if (json_) {
+            Json document = nightJson(*night);
+            document["failures"] = rankedFailuresJson(*failures);
+            printJson(document);
+        } else {
+            printNightTable(*night);
+            printRankedFailures(*failures);
+        }
         if (night->run.state == RunState::Running && !service::hasController(folder_)) {
             printMessage("No controller follows this run, so this is what was last heard. `nightjar run` resumes it.");
         }

@@ -1,2 +1,3 @@
 nightjar_benchmark(handoff SOURCES handoff.cpp USES nightjar_hosts nightjar_test_support)
+nightjar_benchmark(controller SOURCES controller.cpp USES nightjar_hosts nightjar_test_support)
 nightjar_benchmark(policies SOURCES policies.cpp USES nightjar_hosts nightjar_test_support nlohmann_json::nlohmann_json)

@@ -1,49 +1,10 @@
-#include "tests/core/control/simulated_project.h"
+#include "tests/core/control/scene.h"
 
 #include <QTest>
 
 using namespace nightjar;
 using namespace nightjar::test;
 using namespace std::chrono_literals;
-
-namespace {
-
-/// Each step returns the jobs that it made the controller start.
-struct Scene : SimulatedProject {
-    explicit Scene(const RevisionPtr& revision) : SimulatedProject(revision) {
-        for (const HostSettings& host : revision->settings.hosts) hear(host.name, hosts::Reached{});
-    }
-
-    QString started() {
-        QStringList jobs;
-        for (const control::Start& start : turn().starts) jobs << QString::fromStdString(start.attempt.job);
-        return jobs.join(' ');
-    }
-    QString request(RequestKind kind, const std::string& job = {}, BusinessDate date = kDate) {
-        ask({kind, date, job});
-        return started();
-    }
-    QString run() { return request(RequestKind::Run); }
-    QString end(const std::string& job, int exit = 0, hosts::Ending ending = hosts::Ending::Exited) {
-        for (const auto& [id, attempt] : attempts) {
-            if (attempt.job == job && isLive(attempt.state)) hear(attempt.host, hosts::Ended{id, ending, exit});
-        }
-        return started();
-    }
-    QString tell(const std::string& host, const hosts::HostEvent& event) {
-        hear(host, event);
-        return started();
-    }
-    QString states() {
-        QStringList words;
-        for (const auto& [job, task] : tasks[kDate]) words << QString::fromUtf8(nameOf(task.state));
-        return words.join(' ') + ": " + QString::fromUtf8(nameOf(runs[kDate].state));
-    }
-};
-
-const std::vector<HostSettings> kRoomy{{.name = "one", .slots = 4}};
-
-}  // namespace
 
 class ControllerTest : public QObject {
     Q_OBJECT
@@ -122,6 +83,39 @@ private Q_SLOTS:
         QCOMPARE(night.states(), "failed succeeded: failed");
     }
 
+    void eachRetryWaitsLongerThanTheOneBefore() {
+        Scene night(revisionOf("a", kRoomy,
+                               [](Job& job) { job.settings = {.retries = 3, .retryDelay = 10s, .retryBackoff = 3}; }));
+        night.run();
+        for (const Duration delay : {10s, 30s, 90s}) {
+            night.end("a", 1);
+            QCOMPARE(night.after(delay - 1s), "");
+            QCOMPARE(night.after(1s), "a");
+        }
+        QVERIFY(night.alerts.empty());
+        night.end("a", 1);
+        QCOMPARE(night.alerts.size(), 1);
+    }
+
+    void aRestartedControllerFollowsItsAttemptsAndLeaksNoSlot() {
+        Scene night(revisionOf("a b c", {{.name = "one", .slots = 2}}));
+        QCOMPARE(night.run(), "a b");
+        night.restart();
+        QCOMPARE(night.started(), "");
+        night.request(RequestKind::Cancel, "a");
+        night.restart();
+        QCOMPARE(night.end("a", 143, hosts::Ending::Cancel), "c");
+        QCOMPARE(night.attempts.size(), 3);
+    }
+
+    void aResultThatIsToldAgainChangesNothing() {
+        Scene night(revisionOf("a"));
+        night.run();
+        night.end("a");
+        night.tell("one", hosts::Ended{night.attempts.begin()->first, hosts::Ending::Lost});
+        QCOMPARE(night.states(), "succeeded: succeeded");
+    }
+
     void neverRetriesWhatWasLostOrCancelled() {
         Scene night(revisionOf("a b", kRoomy, [](Job& job) { job.settings.retries = 3; }));
         night.run();
@@ -184,7 +178,7 @@ private Q_SLOTS:
         QCOMPARE(night.started(), "known");
         QCOMPARE(night.end("known"), "");
         QCOMPARE(night.states(), "succeeded waiting waiting: failed");
-        QVERIFY(night.alerts.at(0).find("never run: new.") != std::string::npos);
+        QVERIFY(night.alerts.at(0).message.find("never run: new.") != std::string::npos);
         QCOMPARE(night.request(RequestKind::Accept, "new"), "new");
     }
 
@@ -197,9 +191,8 @@ private Q_SLOTS:
     }
 
     void datesThatOverlapShareTheSlots() {
-        Revision revision = *revisionOf("a", {{.name = "one", .slots = 2}});
-        revision.settings.schedule.overlap = true;
-        Scene night(std::make_shared<const Revision>(revision));
+        Scene night(withSettings(revisionOf("a", {{.name = "one", .slots = 2}}),
+                                 [](ProjectSettings& settings) { settings.schedule.overlap = true; }));
         night.run();
         QCOMPARE(night.request(RequestKind::Run, {}, kDate + std::chrono::days(1)), "a");
         QCOMPARE(night.request(RequestKind::Run, {}, kDate + std::chrono::days(2)), "");

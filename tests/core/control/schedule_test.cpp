@@ -77,6 +77,18 @@ private Q_SLOTS:
         QVERIFY(!intake.poll(now + 1s));
     }
 
+    void catchUpStartsAllMissedNightsOrNone() {
+        for (const auto& [rule, nights] : {std::pair("all", 3), std::pair("none", 0)}) {
+            ScheduledFolder project(control::ScheduleMode::CatchUp);
+            project.folder.write("nightjar.toml", fmt::format("{}schedule.catch_up = '{}'\n",
+                                                              project.folder.read("nightjar.toml"), rule));
+            const Instant now = utc("2024-03-04T09:00:00");
+            const auto arrival = control::Intake(project.options, *project.store, now).poll(now);
+            QCOMPARE(arrival->requests.size(), nights);
+            QCOMPARE(arrival->alerts.empty(), nights == 3);
+        }
+    }
+
     void aWindowStartsNoMissedNight() {
         ScheduledFolder project(control::ScheduleMode::FromNow);
         const Instant now = utc("2024-03-04T09:00:00");

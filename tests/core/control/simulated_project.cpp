@@ -1,6 +1,7 @@
 #include "tests/core/control/simulated_project.h"
 
 #include "core/plan/planner.h"
+#include "core/plan/pools.h"
 
 #include <QStringList>
 
@@ -30,6 +31,12 @@ RevisionPtr revisionOf(std::string_view chains, std::vector<HostSettings> hosts,
         Revision{.settings = {.hosts = std::move(hosts)}, .graph = Graph(std::move(jobs), std::move(edges))});
 }
 
+RevisionPtr withSettings(const RevisionPtr& revision, const std::function<void(ProjectSettings&)>& adjust) {
+    auto changed = std::make_shared<Revision>(*revision);
+    adjust(changed->settings);
+    return changed;
+}
+
 SimulatedProject::SimulatedProject(RevisionPtr revision) : revisions_{std::move(revision)} {
     crash();
 }
@@ -39,19 +46,32 @@ void SimulatedProject::edit(RevisionPtr revision) {
     controller_->useHosts(revisions_.back()->settings.hosts, now);
 }
 
-control::Pin SimulatedProject::pinOf(RevisionId id) const {
+control::Pin SimulatedProject::pinOf(RevisionId id, BusinessDate date) const {
     const RevisionPtr& revision = revisions_[id.index()];
-    return {id, revision, plan::makeWorkload(revision->graph, revision->settings.hosts), origin_};
+    control::Pin pin{id, revision, plan::makeWorkload(revision->graph, revision->settings.hosts), origin_,
+                     control::precedentsOf(*revision, date)};
+    plan::addPools(pin.workload, *revision);
+    for (const JobId job : revision->graph.ids()) {
+        const JobSettings& settings = revision->graph.job(job).settings;
+        pin.workload.tasks[job.index()].memory = settings.memory.value_or(0);
+        if (settings.deadline) pin.workload.tasks[job.index()].deadline = *settings.deadline;
+    }
+    std::erase_if(pin.unmet, [this](const auto& precedent) {
+        const auto& [job, earlier] = precedent;
+        if (runs.empty() || earlier < runs.begin()->first) return true;
+        return tasks.contains(earlier) && control::isFollowable(tasks.at(earlier).at(job));
+    });
+    return pin;
 }
 
 control::StoredNight SimulatedProject::stored(BusinessDate date) {
-    control::StoredNight night{runs.at(date), pinOf(runs.at(date).revision)};
+    control::StoredNight night{runs.at(date), pinOf(runs.at(date).revision, date)};
     for (const auto& [job, task] : tasks[date]) night.tasks.push_back(task);
     return night;
 }
 
 void SimulatedProject::crash() {
-    control::Recovered recovered{.accepted = accepted, .priorities = priorities_};
+    control::Recovered recovered{.accepted = accepted, .priorities = priorities_, .holds = holds, .drained = drained};
     std::set<BusinessDate> withLive;
     for (const auto& [id, attempt] : attempts) {
         recovered.nextAttempt = AttemptId(id.value + 1);
@@ -67,7 +87,8 @@ void SimulatedProject::crash() {
 }
 
 void SimulatedProject::ask(const Request& request, bool isScheduled) {
-    control::Requested requested{.request = request, .newest = pin()};
+    control::Requested requested{
+        .request = request, .requester = "admin", .newest = pinOf(RevisionId(revisions_.size() - 1), request.date)};
     if (!isScheduled) requested.id = RequestId(1);
     if (runs.contains(request.date)) requested.stored = stored(request.date);
     controller_->handle(std::move(requested), now);
@@ -83,7 +104,17 @@ void SimulatedProject::record(const control::Decisions& decisions) {
     for (const auto& [date, job, forecast] : decisions.forecasts) forecasts[job] = forecast.value_or(Forecast{});
     for (const auto& [date, job, priority] : decisions.priorities) priorities_[date][job] = priority.value_or(0);
     accepted.insert(decisions.accepted.begin(), decisions.accepted.end());
-    alerts.insert(alerts.end(), decisions.alerts.begin(), decisions.alerts.end());
+    for (const Alert& alert : decisions.alerts) {
+        if (alert.cause.empty() || std::ranges::count(alerts, alert.cause, &Alert::cause) == 0) alerts.push_back(alert);
+    }
+    for (const auto& [date, job, isOnHold] : decisions.holds) {
+        holds[date].erase(job);
+        if (isOnHold) holds[date].insert(job);
+    }
+    for (const HostStatus& host : decisions.hosts) {
+        drained.erase(host.name);
+        if (host.isDrained) drained.insert(host.name);
+    }
     for (const control::Answer& answer : decisions.answers) refusal = answer.refusal;
 }
 
@@ -98,6 +129,7 @@ control::Decisions SimulatedProject::turn() {
     }
     const control::Decisions more = turn();
     decisions.starts.insert(decisions.starts.end(), more.starts.begin(), more.starts.end());
+    decisions.probes.insert(decisions.probes.end(), more.probes.begin(), more.probes.end());
     return decisions;
 }
 

@@ -16,6 +16,10 @@ inline constexpr BusinessDate kDate{std::chrono::year(2024) / 3 / 1};
 [[nodiscard]] RevisionPtr revisionOf(std::string_view chains, std::vector<HostSettings> hosts = {{.name = "one"}},
                                      const std::function<void(Job&)>& adjust = {});
 
+/// The same revision with other settings.
+[[nodiscard]] RevisionPtr withSettings(const RevisionPtr& revision,
+                                       const std::function<void(ProjectSettings&)>& adjust);
+
 /// A controller with a store that is a few maps, and a clock that the test moves.
 class SimulatedProject {
 public:
@@ -31,7 +35,6 @@ public:
     void hear(const std::string& host, const hosts::HostEvent& event) { controller_->handle(host, event, now); }
     /// Records what is decided, answers questions to the planner at once, and returns the actions.
     control::Decisions turn();
-    [[nodiscard]] control::Pin pin() const { return pinOf(RevisionId(revisions_.size() - 1)); }
 
     Instant now{std::chrono::hours(500'000)};
     std::map<BusinessDate, Run> runs;
@@ -39,14 +42,16 @@ public:
     std::map<AttemptId, Attempt> attempts;
     std::map<std::string, Forecast> forecasts;
     std::set<std::string> accepted;
-    std::vector<std::string> alerts;
+    std::vector<Alert> alerts;
+    Holds holds;
+    std::set<std::string> drained;
     std::string refusal;
     std::vector<plan::Plan> plans;
     /// Whether questions after the first are answered too.
     bool replans = true;
 
 private:
-    [[nodiscard]] control::Pin pinOf(RevisionId id) const;
+    [[nodiscard]] control::Pin pinOf(RevisionId id, BusinessDate date) const;
     [[nodiscard]] control::StoredNight stored(BusinessDate date);
     void record(const control::Decisions& decisions);
 

@@ -21,10 +21,12 @@ RevisionPtr randomRevision(QRandomGenerator& dice) {
     }
     std::vector<HostSettings> hosts{{.name = "big", .slots = dice.bounded(1, 4), .labels = {"big"}},
                                     {.name = "small", .slots = dice.bounded(1, 3), .speed = 0.5 * dice.bounded(1, 5)}};
-    return revisionOf(chains, hosts, [&](Job& job) {
+    const auto revision = revisionOf(chains, hosts, [&](Job& job) {
         job.settings = {.retries = dice.bounded(2), .estimate = 1s * dice.bounded(1, 60), .value = dice.bounded(10)};
         if (dice.bounded(5) == 0) job.settings.needs = {"big"};
+        if (dice.bounded(4) == 0) job.settings.pools = {"db"};
     });
+    return withSettings(revision, [&](ProjectSettings& settings) { settings.pools["db"] = dice.bounded(1, 3); });
 }
 
 /// Hosts that keep their promise, and all else that can go wrong around a controller.
@@ -43,6 +45,7 @@ public:
                 project_.ask({.date = kDate});
             }
             if (isRough) disturb();
+            if (!isRough) undoDisturbances();
             hostsReport(isRough);
             if (isRough && oneIn(10)) crash();  // What it has just heard is lost with it.
             const control::Decisions decisions = project_.turn();
@@ -62,10 +65,19 @@ private:
 
     void disturb() {
         const std::string job = revision_->graph.job(JobId(dice_.bounded(int(revision_->graph.size())))).name;
-        if (!oneIn(8) || !project_.runs.contains(kDate)) return;
-        constexpr std::array kinds{RequestKind::Rerun, RequestKind::RerunDownstream, RequestKind::Cancel,
-                                   RequestKind::SetPriority, RequestKind::Run};
-        project_.ask({kinds[dice_.bounded(5)], kDate, job, dice_.bounded(3)});
+        if (!oneIn(5) || !project_.runs.contains(kDate)) return;
+        const auto kind = RequestKind(dice_.bounded(int(namesOf(RequestKind()).size())));
+        Request request{.kind = kind, .date = kDate, .subject = job, .priority = dice_.bounded(3), .reason = "why not"};
+        if (kind == RequestKind::Drain || kind == RequestKind::Undrain || kind == RequestKind::Abandon) {
+            request.subject = revision_->settings.hosts[dice_.bounded(2)].name;
+        }
+        if (kind == RequestKind::Cancel && oneIn(4)) request.subject.clear();
+        project_.ask(request);
+    }
+
+    void undoDisturbances() {
+        for (const std::string& job : project_.holds[kDate]) project_.ask({RequestKind::Release, kDate, job});
+        for (const std::string& host : project_.drained) project_.ask({RequestKind::Undrain, kDate, host});
     }
 
     void hostsReport(bool isRough) {
@@ -95,9 +107,11 @@ private:
         const Graph& graph = revision_->graph;
         std::map<std::string, const Attempt*> latest;
         int onHost = 0;
+        int inPool = 0;
         int earlier = 0;
         for (const auto& [id, attempt] : project_.attempts) {
             onHost += attempt.host == started.host && isLive(attempt.state);
+            inPool += isLive(attempt.state) && !graph.job(*graph.find(attempt.job)).settings.pools.empty();
             if (id == started.id) continue;
             latest[attempt.job] = &attempt;
             earlier += attempt.job == started.job;
@@ -106,10 +120,15 @@ private:
         if (started.number != earlier + 1) fault_ = started.job + " has a wrong attempt number";
         for (const JobId input : graph.upstreamOf(*graph.find(started.job))) {
             const Attempt* attempt = latest[graph.job(input).name];
-            if (!attempt || attempt->state != JobState::Succeeded) fault_ = started.job + " starts before its inputs";
+            const bool isMarked = project_.tasks[kDate][graph.job(input).name].note.starts_with("marked as succeeded");
+            if (isMarked || (attempt && attempt->state == JobState::Succeeded)) continue;
+            fault_ = started.job + " starts before its inputs";
         }
         const HostSettings& host = revision_->settings.hosts[control::hostIdOf(*revision_, started.host)->index()];
         if (onHost > host.slots) fault_ = host.name + " has more attempts than slots";
+        if (inPool > revision_->settings.pools.at("db")) fault_ = "the pool is too full";
+        if (project_.holds[kDate].contains(started.job)) fault_ = started.job + " starts while it is on hold";
+        if (project_.drained.contains(host.name)) fault_ = host.name + " gets a job while it is drained";
         if (!connected_.contains(host.name)) fault_ = host.name + " gets a job while it is away";
     }
 
@@ -128,7 +147,7 @@ class SimulationTest : public QObject {
 
 private Q_SLOTS:
     void nothingStartsTwiceOrEarlyAndEveryNightEnds() {
-        const int nights = qEnvironmentVariable("NIGHTJAR_NIGHTS", "500").toInt();
+        const int nights = qEnvironmentVariable("NIGHTJAR_NIGHTS", "3000").toInt();
         for (int seed = 1; seed <= nights; ++seed) {
             const std::string fault = RoughNight(seed).play();
             QVERIFY2(fault.empty(), fmt::format("seed {}: {}", seed, fault).c_str());

@@ -1,119 +1,16 @@
-#include "core/hosts/host.h"
-
-#include "core/hosts/private_sshd.h"
-#include "core/hosts/spool_cleanup.h"
-#include "core/model/log_limits.h"
-#include "tests/support/scratch_folder.h"
-
-#include <QProcess>
-#include <QTest>
-
-#include <mutex>
+#include "tests/core/hosts/rig.h"
 
 using namespace nightjar;
 using namespace nightjar::hosts;
+using namespace nightjar::test;
 using namespace std::chrono_literals;
 
 namespace {
-
-constexpr int kPatience = 60'000;
-constexpr AttemptId kAttempt{7};
-
-/// What a host has reported, as a controller would keep it.
-struct Heard {
-    bool reached = false;
-    std::optional<Unreachable> unreachable;
-    std::optional<HostSample> sample;
-    std::optional<Ended> ended;
-    std::string log;
-    bool logIsComplete = false;
-};
-
-/// A real host of the kind that the data row names. Jobs find the test's folder in $out.
-class Rig {
-public:
-    Rig() {
-        const QLatin1String kind(QTest::currentDataTag());
-        if (kind == "busybox") {
-            folder.write("bin/.keep", "");
-            if (QProcess::execute("busybox", {"--install", "-s", folder.qtPath("bin")}) != 0) qFatal("no busybox");
-            qputenv("PATH", folder.qtPath("bin").toUtf8());
-        } else if (kind != "local") {
-            sshd_ = std::move(*PrivateSshd::start("etl", folder.path() / "sshd"));
-            settings = sshd_->settings();
-        }
-    }
-    ~Rig() {
-        host.reset();
-        endAttemptsIn(settings.spool);
-        qputenv("PATH", path_);
-    }
-
-    void connect(std::vector<Inheritance> inherited = {}, Epoch epoch = Epoch(5)) {
-        host.reset();
-        heard_ = {};
-        host = connectHost(settings, {folder.path(), "store", epoch, [this](const HostEvent& event) { hear(event); }},
-                           std::move(inherited));
-    }
-
-    Launch job(std::string command) const {
-        return {
-            kAttempt, makeCopy(revision, BusinessDate()), "job", std::move(command), {}, {}, {{"out", folder.path()}}};
-    }
-
-    bool start(const Launch& launch) {
-        connect();
-        if (!QTest::qWaitFor([this] { return heard().reached; }, kPatience)) return false;
-        host->launch(launch);
-        return true;
-    }
-    bool finish() {
-        return QTest::qWaitFor([this] { return heard().logIsComplete; }, kPatience);
-    }
-    bool awaitFile(const char* name) const {
-        return QTest::qWaitFor([&] { return folder.read(name).ends_with('\n'); }, kPatience);
-    }
-
-    Heard heard() {
-        const std::scoped_lock lock(mutex_);
-        return heard_;
-    }
-
-    test::ScratchFolder folder;
-    HostSettings settings{.name = "etl", .spool = folder.path() / "spool"};
-    Revision revision;
-    std::unique_ptr<Host> host;
-
-private:
-    void hear(const HostEvent& event) {
-        const std::scoped_lock lock(mutex_);
-        heard_.reached |= std::holds_alternative<Reached>(event);
-        heard_.logIsComplete |= std::holds_alternative<LogComplete>(event);
-        if (const auto* why = std::get_if<Unreachable>(&event)) heard_.unreachable = *why;
-        if (const auto* sampled = std::get_if<Sampled>(&event)) heard_.sample = sampled->sample;
-        if (const auto* ended = std::get_if<Ended>(&event)) heard_.ended = *ended;
-        if (const auto* piece = std::get_if<LogArrived>(&event)) heard_.log += piece->bytes;
-    }
-
-    QByteArray path_ = qgetenv("PATH");
-    std::unique_ptr<PrivateSshd> sshd_;
-    std::mutex mutex_;
-    Heard heard_;
-};
-
-void everyKind() {
-    QTest::addColumn<bool>("isLocal");
-    QTest::newRow("local") << true;
-    QTest::newRow("busybox") << true;
-    QTest::newRow("ssh") << false;
-}
 
 bool isAlive(const std::string& process) {
     QFile stat("/proc/" + QString::fromStdString(process).trimmed() + "/stat");
     return stat.open(QFile::ReadOnly) && !stat.readAll().contains(") Z ");
 }
-
-const std::string kHeld = "echo started >>$out/starts; until [ -e $out/gate ]; do sleep 0.05; done; echo done";
 
 }  // namespace
 

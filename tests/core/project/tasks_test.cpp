@@ -76,9 +76,9 @@ insert into c select * from b;)");
     }
 
     void waitsForAFileWhoseNameIsOnlyText() {
-        const LoadedProject project(QString(R"(== nightjar.toml
+        const LoadedProject project(QString(R"toml(== nightjar.toml
 vars.odd = "it's $(touch pasted)"
-jobs.a = { command = 'true', wait_for.file = "-in/${odd}'`touch pasted`${other}${date-1:%Y%m%d}*" })"));
+jobs.a = { command = 'true', wait_for.file = "-in/${odd}'`touch pasted`${other}${date-1:%Y%m%d}*" })toml"));
         QCOMPARE(project.problems(), "");
         QVERIFY(!project.probe("a"));
         project.folder.write("-in/it's $(touch pasted)'`touch pasted`${other}20240229*", "");
@@ -87,16 +87,19 @@ jobs.a = { command = 'true', wait_for.file = "-in/${odd}'`touch pasted`${other}$
     }
 
     void waitsUntilACommandAndAQueryBothHold() {
-        const LoadedProject project(
-            kSqlite +
-                R"(vars.odd = "'; touch pasted; '"
+        const LoadedProject project(kSqlite + R"toml(vars.odd = "'; touch pasted; '"
 [jobs.'../fill']
-command = 'sqlite3 $db "insert into loads values (20240301, 0)"' wait_for
-                    .query = 'select 1 from loads'[jobs.'dws/a'] for_each.game = [ 'go', 'chess' ] wait_for.command =
-                'test "${odd}" = "$odd" && test -e ${game}-${date} # a comment' wait_for.query =
-                    "select n from loads where d = ${date:%Y%m%d} and '${game}' = 'go'; -- loaded"[jobs.make] command =
-                        'sqlite3 $db "create table loads (d, n)"' == dws / a.sql delete from a;) ");
-            QCOMPARE(project.problems(), "");
+command = 'sqlite3 $db "insert into loads values (20240301, 0)"'
+wait_for.query = 'select 1 from loads'
+[jobs.'dws/a']
+for_each.game = ['go', 'chess']
+wait_for.command = 'test "${odd}" = "$odd" && test -e ${game}-${date} # a comment'
+wait_for.query = "select n from loads where d = ${date:%Y%m%d} and '${game}' = 'go'; -- loaded"
+[jobs.make]
+command = 'sqlite3 $db "create table loads (d, n)"'
+== dws/a.sql
+delete from a;)toml");
+        QCOMPARE(project.problems(), "");
         QVERIFY(!project.probe("../fill"));
         QCOMPARE(project.run("make"), "");
         QVERIFY(!project.probe("../fill"));

@@ -1,1 +1,1 @@
-nightjar_tests(WINDOW USES nightjar_ui)
+nightjar_tests(WINDOW PROGRAM USES nightjar_ui)

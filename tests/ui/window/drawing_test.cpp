@@ -1,7 +1,7 @@
 #include "ui/graph/layout/graph_layout.h"
-#include "ui/graph/panel/log_feed.h"
 #include "ui/graph/panel/source_text.h"
 #include "ui/hosts/load_trace.h"
+#include "ui/night/log_feed.h"
 
 #include <QTest>
 

@@ -73,6 +73,10 @@ void Driver::chooseFromMenuOf(const std::string& job, const QString& entry) cons
     // Through the native window, which is what turns a right click into a context menu event.
     QTest::mouseClick(window.windowHandle(), Qt::RightButton, {},
                       graph().mapTo(&window, graph().cardRect(job).center()));
+    chooseFromOpenMenu(entry);
+}
+
+void Driver::chooseFromOpenMenu(const QString& entry) const {
     WAIT_FOR(QApplication::activePopupWidget());
     auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
     const auto actions = menu->actions();

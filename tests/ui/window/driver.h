@@ -41,6 +41,7 @@ public:
     void clickJob(const std::string& job) const;
     void clickRow(const char* list, int row) const;
     void clickTab(const char* panel, int index) const;
+    void chooseFromOpenMenu(const QString& entry) const;
     void chooseFromMenuOf(const std::string& job, const QString& entry) const;
     /// To whatever has the focus.
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) const;

@@ -1,6 +1,7 @@
 #include "core/hosts/private_sshd.h"
 #include "tests/ui/window/driver.h"
 #include "ui/hosts/host_card.h"
+#include "ui/hosts/job_strip.h"
 
 #include <QAbstractItemModelTester>
 #include <QChartView>
@@ -90,7 +91,7 @@ private Q_SLOTS:
         QCOMPARE(driver.drawnState("ods/orders"), JobState::Succeeded);
         QCOMPARE(driver.drawnState("dws/revenue"), JobState::Failed);
         QCOMPARE(driver.drawnState("ads/report"), JobState::Blocked);
-        QCOMPARE(driver.labelText("headline", "failureBanner"), "dws/revenue failed: 1 job is waiting for it");
+        WAIT_FOR(driver.labelText("headline", "failureBanner") == "dws/revenue failed: 1 end result waiting");
 
         driver.clickJob("ads/report");
         QCOMPARE(driver.titlesIn("waitingFor"), QStringList{"dws/revenue"});
@@ -103,6 +104,9 @@ private Q_SLOTS:
         project.write("dws/revenue.sql", "CREATE TABLE revenue AS\nSELECT sum(amount) AS total\nFROM orders;\n");
         WAIT_FOR(driver.session().project() != before && !driver.graph().isLayingOut());
         driver.chooseFromMenuOf("dws/revenue", "Rerun from here");
+        WAIT_FOR(driver.button("Run 2 jobs"));
+        QCOMPARE(driver.titlesIn("concernedJobs"), QStringList({"dws/revenue", "ads/report"}));
+        driver.click("Run 2 jobs");
 
         WAIT_FOR(driver.session().night()->run.state == RunState::Succeeded);
         for (const auto* job : {"ods/orders", "dws/revenue", "ads/report"})
@@ -143,6 +147,7 @@ private Q_SLOTS:
         writeSlowJobs(project);
         const Driver driver(project);
         const auto* attempts = driver.find<QTableView>("attempts");
+        const QAbstractItemModelTester processTester(driver.find<QTableView>("processes")->model());
         const QAbstractItemModelTester sortedTester(attempts->model());
         const QAbstractItemModelTester tester(qobject_cast<QSortFilterProxyModel*>(attempts->model())->sourceModel());
         startFirstRun(driver, "Run 3 jobs");
@@ -172,6 +177,13 @@ private Q_SLOTS:
         WAIT_FOR(driver.labelText("figure", "etl1").endsWith(u'%'));
         WAIT_FOR(driver.labelText("backlogVerdict") == "1 job waits for a slot");
         QCOMPARE(driver.titlesIn("liveJobs"), QStringList{"slow"});
+        QCOMPARE(driver.find<ui::HostCard>("etl1")->findChild<ui::JobStrip*>()->markCount(), 1);
+        driver.click("Jobs only");
+        const auto* processes = driver.find<QTableView>("processes")->model();
+        WAIT_FOR(
+            !processes->match(processes->index(0, 1), Qt::DisplayRole, "sleep 600", 1, Qt::MatchExactly).isEmpty());
+        QCOMPARE(processes->index(0, 2).data(), "slow");
+        QVERIFY(driver.labelText("hostFigures").startsWith("Load "));
 
         driver.clickRow("liveJobs", 0);
         driver.click("Cancel", driver.find<QWidget>("inspector"));
@@ -180,6 +192,7 @@ private Q_SLOTS:
         QCOMPARE(driver.drawnState("next"), JobState::Succeeded);
 
         driver.click("Hosts");
+        driver.click("Attempts");
         WAIT_FOR(attempts->model()->rowCount() == 2);
         QCOMPARE(attempts->model()->index(0, 0).data(), "next");
         QCOMPARE(attempts->model()->index(1, 1).data(), "Cancelled");
@@ -197,6 +210,7 @@ after = ["flaky"]
         WAIT_FOR(driver.drawnState("report") == JobState::Blocked);
         QCOMPARE(driver.button("Graph")->accessibleDescription(), "Needs attention");
         driver.click("Rerun from here", driver.find<QWidget>("failureBanner"));
+        driver.click("Run 2 jobs");
         WAIT_FOR(driver.drawnState("report") == JobState::Succeeded);
         QCOMPARE(driver.button("Graph")->accessibleDescription(), "");
     }

@@ -1,46 +1,27 @@
 #include "ui/graph/panel/attempt_tabs.h"
 
-#include "ui/graph/night_words.h"
-#include "ui/graph/panel/log_view.h"
 #include "ui/kit/buttons.h"
 #include "ui/kit/entry_list.h"
 #include "ui/kit/state_look.h"
 #include "ui/kit/text.h"
-
-#include <QLineEdit>
+#include "ui/night/night_words.h"
 
 namespace nightjar::ui {
 
 LogTab::LogTab(Workspace& workspace, QWidget* parent)
     : QWidget(parent),
       workspace_(workspace),
-      feed_(workspace.session()),
-      content_(new QWidget),
+      pane_(new LogPane(workspace.session(), QStringLiteral("log"))),
       attempt_(new ChoiceButton(tr("Attempt"))),
-      find_(new QLineEdit),
-      view_(new LogView),
       empty_(new EmptyState(QStringLiteral("terminal"), tr("No log for this date"),
                             tr("The job has not started. History has the logs of other dates."))) {
-    view_->setObjectName("log");
-    view_->setAccessibleName(tr("Log"));
-    view_->setPlaceholderText(tr("It has printed nothing."));
     attempt_->allowEliding();
-    find_->setPlaceholderText(tr("Find"));
-    find_->setAccessibleName(tr("Find in the log"));
-    find_->setFixedHeight(30);
-    auto* bar = rowLayout(8);
-    bar->addWidget(attempt_);
-    bar->addWidget(find_, 1);
-    auto* column = columnLayout(10, content_);
-    column->setContentsMargins(12, 10, 12, 12);
-    column->addLayout(bar);
-    column->addWidget(view_, 1);
+    pane_->addControl(attempt_);
     auto* layout = columnLayout(0, this);
-    layout->addWidget(content_);
+    layout->setContentsMargins(12, 10, 12, 12);
+    layout->addWidget(pane_);
     layout->addWidget(empty_);
 
-    connect(&feed_, &LogFeed::changed, this, [this] { view_->setLog(feed_.text()); });
-    connect(find_, &QLineEdit::returnPressed, this, &LogTab::findNext);
     connect(attempt_, &ChoiceButton::chosen, this,
             [this](int index) { showAttempt(attempts_[static_cast<std::size_t>(index)]); });
     connect(&workspace, &Workspace::selectedJobChanged, this, &LogTab::refresh);
@@ -64,22 +45,15 @@ void LogTab::refresh() {
             names.append(tr("%1 on %2").arg(QString::number(attempt.number), toQt(attempt.host)));
         }
     }
-    content_->setVisible(!attempts.empty());
+    pane_->setVisible(!attempts.empty());
     empty_->setVisible(attempts.empty());
     if (std::exchange(attempts_, attempts) != attempts) attempt_->setOptions(names);
-    if (attempts.empty()) return feed_.follow(std::nullopt);
+    if (attempts.empty()) return pane_->follow(std::nullopt);
 
     auto shown = std::ranges::find(attempts, picked_);
     if (shown == attempts.end()) --shown;
     attempt_->setCurrent(static_cast<int>(shown - attempts.begin()));
-    feed_.follow(*shown);
-}
-
-void LogTab::findNext() {
-    if (find_->text().isEmpty() || view_->find(find_->text())) return;
-    const auto fromTop = view_->document()->find(find_->text());
-    if (fromTop.isNull()) return workspace_.notify(tr("The log does not hold “%1”.").arg(find_->text()));
-    view_->setTextCursor(fromTop);
+    pane_->follow(*shown);
 }
 
 HistoryTab::HistoryTab(Workspace& workspace, QWidget* parent)
@@ -126,8 +100,7 @@ void HistoryTab::showAttempts(const std::vector<Attempt>& attempts) {
         entries.push_back(
             {.icon = look.icon,
              .tone = look.tone,
-             .title = tr("%1, attempt %2")
-                          .arg(QLocale().toString(toQt(attempt.date), u"ddd d MMM"), QString::number(attempt.number)),
+             .title = tr("%1, attempt %2").arg(NightWords::shortDate(attempt.date), QString::number(attempt.number)),
              .detail = facts.join(u" · "),
              .aside = attempt.ended ? durationText(NightWords::lengthOf(attempt)) : QString(),
              .subject = attempt.date.toString(),

@@ -1,14 +1,11 @@
 #pragma once
-#include "ui/graph/panel/log_feed.h"
+#include "ui/night/log_pane.h"
 #include "ui/shell/workspace.h"
-
-class QLineEdit;
 
 namespace nightjar::ui {
 
 class ChoiceButton;
 class EntryList;
-class LogView;
 
 /// The output of the selected job's latest attempt, or of one that the user picks.
 class LogTab : public QWidget {
@@ -20,20 +17,16 @@ public:
 
 protected:
     void showEvent(QShowEvent*) override { refresh(); }
-    void hideEvent(QHideEvent*) override { feed_.follow(std::nullopt); }
+    void hideEvent(QHideEvent*) override { pane_->follow(std::nullopt); }
 
 private:
     void refresh();
-    void findNext();
 
     Workspace& workspace_;
-    LogFeed feed_;
     std::vector<AttemptId> attempts_;
     std::optional<AttemptId> picked_;
-    QWidget* content_;
+    LogPane* pane_;
     ChoiceButton* attempt_;
-    QLineEdit* find_;
-    LogView* view_;
     EmptyState* empty_;
 };
 

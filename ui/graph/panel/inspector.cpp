@@ -1,16 +1,16 @@
 #include "ui/graph/panel/inspector.h"
 
-#include "ui/graph/job_actions.h"
-#include "ui/graph/night_words.h"
 #include "ui/graph/panel/attempt_tabs.h"
 #include "ui/graph/panel/edge_section.h"
 #include "ui/graph/panel/job_sections.h"
+#include "ui/graph/panel/rule_sections.h"
 #include "ui/graph/panel/source_pane.h"
-#include "ui/kit/buttons.h"
 #include "ui/kit/state_look.h"
 #include "ui/kit/text.h"
+#include "ui/night/action_bar.h"
+#include "ui/night/job_actions.h"
+#include "ui/night/night_words.h"
 
-#include <QAction>
 #include <QScrollArea>
 
 namespace nightjar::ui {
@@ -20,7 +20,7 @@ Inspector::Inspector(Workspace& workspace, JobActions& actions)
     setObjectName("inspector");
     setAccessibleName(tr("Inspector"));
     auto* history = new HistoryTab(workspace);
-    addTab(tr("Overview"), scrolling(makeOverview()));
+    addTab(tr("Overview"), scrolling(makeOverview(actions)));
     addTab(tr("Script"), script_);
     addTab(tr("Log"), log_);
     addTab(tr("History"), history);
@@ -37,10 +37,11 @@ Inspector::Inspector(Workspace& workspace, JobActions& actions)
     connect(&workspace.session(), &service::Session::nightChanged, this, &Inspector::refresh);
 }
 
-QWidget* Inspector::makeOverview() {
+QWidget* Inspector::makeOverview(JobActions& actions) {
     auto* edges = new EdgeSection(workspace_);
     connect(edges, &EdgeSection::explained, this, &Inspector::edgeExplained);
-    sections_ = {new WaitSection(workspace_), new UnresolvedSection(workspace_), edges};
+    sections_ = {new HoldSection(workspace_, actions.release), new WaitSection(workspace_),
+                 new UnresolvedSection(workspace_), edges, new RulesSection(workspace_)};
     sections_.insert(sections_.end(), workspace_.inspectorSections().begin(), workspace_.inspectorSections().end());
     lastLines_ = sections_.emplace_back(new LogSection(workspace_));
     sections_.push_back(new TablesSection(workspace_));
@@ -53,27 +54,11 @@ QWidget* Inspector::makeOverview() {
 }
 
 void Inspector::addActionBar(JobActions& actions) {
-    auto* bar = rowLayout(8);
+    auto* bar = new ActionBar(actions);
     bar->setContentsMargins(18, 10, 18, 10);
-    for (const auto& [action, icon] : {std::pair(actions.rerun, "arrow-clockwise"),
-                                       {actions.rerunDownstream, ""},
-                                       {actions.cancel, "stop-circle"},
-                                       {actions.openScript, "box-arrow-up-right"}}) {
-        auto* button = new Button(action->text(), ButtonKind::Normal, QString::fromLatin1(icon));
-        button->setToolTip(action->toolTip());
-        button->setAccessibleName(action->text());
-        bar->addWidget(button);
-        connect(button, &Button::clicked, action, &QAction::trigger);
-        connect(action, &QAction::enabledChanged, button, &QWidget::setVisible);
-        if (!action->isEnabled()) button->hide();
-        if (action != actions.openScript) continue;
-        // Beside both reruns there is room for its icon alone.
-        connect(actions.rerun, &QAction::enabledChanged, button,
-                [button, text = action->text()](bool isCrowded) { button->setText(isCrowded ? QString() : text); });
-    }
-    bar->addStretch();
+    connect(bar, &ActionBar::menuRequested, this, &Inspector::menuRequested);
     column_->addWidget(new Divider);
-    column_->addLayout(bar);
+    column_->addWidget(bar);
 }
 
 void Inspector::showScript() {

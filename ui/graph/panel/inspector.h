@@ -22,9 +22,10 @@ public:
 
 Q_SIGNALS:
     void edgeExplained(const std::string& parent);
+    void menuRequested(const QPoint& globalPosition);
 
 private:
-    QWidget* makeOverview();
+    QWidget* makeOverview(JobActions& actions);
     void addActionBar(JobActions& actions);
     void showScript();
     void refresh();

@@ -1,9 +1,9 @@
 #include "ui/graph/panel/job_sections.h"
 
-#include "ui/graph/panel/log_view.h"
 #include "ui/kit/buttons.h"
 #include "ui/kit/state_look.h"
 #include "ui/kit/text.h"
+#include "ui/night/log_view.h"
 
 namespace nightjar::ui {
 namespace {

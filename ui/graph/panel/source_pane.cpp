@@ -1,9 +1,9 @@
 #include "ui/graph/panel/source_pane.h"
 
-#include "ui/graph/job_actions.h"
 #include "ui/graph/panel/source_view.h"
 #include "ui/kit/buttons.h"
 #include "ui/kit/text.h"
+#include "ui/night/job_actions.h"
 
 #include <QMenu>
 

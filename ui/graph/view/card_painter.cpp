@@ -90,6 +90,11 @@ public:
             paintIcon(painter_, iconSquare(line.right() + 1, line, iconSide_ - 2),
                       QStringLiteral("exclamation-triangle-fill"), colourOf(Tone::Warning));
         }
+        if (caption.isOnHold) {
+            line.setRight(line.right() - iconSide_ - 2);
+            paintIcon(painter_, iconSquare(line.right() + 2, line, iconSide_), QStringLiteral("pause-circle-fill"),
+                      colourOf(Tone::Warning));
+        }
         paintName(toQt(job.name), line);
         if (caption.progress) paintProgress(rect, *caption.progress);
     }

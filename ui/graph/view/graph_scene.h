@@ -2,6 +2,7 @@
 #include "core/model/revision.h"
 #include "core/model/run.h"
 #include "ui/graph/layout/graph_layout.h"
+#include "ui/night/job_caption.h"
 
 #include <QColor>
 #include <QString>
@@ -9,12 +10,6 @@
 #include <functional>
 
 namespace nightjar::ui {
-
-/// The second line of a job's card, and the bar under it.
-struct JobCaption {
-    QString text;
-    std::optional<double> progress;  ///< From 0 to 1.
-};
 
 /// How the jobs of one revision stand; each part may be empty.
 struct JobLooks {

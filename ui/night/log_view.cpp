@@ -1,7 +1,7 @@
-#include "ui/graph/panel/log_view.h"
+#include "ui/night/log_view.h"
 
-#include "ui/graph/panel/log_feed.h"
 #include "ui/kit/theme.h"
+#include "ui/night/log_feed.h"
 
 #include <QScrollBar>
 #include <QSyntaxHighlighter>

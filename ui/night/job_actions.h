@@ -5,7 +5,9 @@ class QAction;
 
 namespace nightjar::ui {
 
-/// What can be done to the selected job, for the context menu, the inspector and the keyboard alike.
+class NightQuestions;
+
+/// What can be done to the selected job and to the chosen date, for menus, buttons and the keyboard alike.
 class JobActions : public QObject {
     Q_OBJECT
 
@@ -13,19 +15,33 @@ public:
     /// The shortcuts work while `page` is shown.
     JobActions(Workspace& workspace, QWidget* page);
 
+    /// The job's menu, which is the same on every page but for the entries that the page adds. It deletes itself.
+    void showMenu(const QPoint& position, const QList<QAction*>& pagesOwn = {});
+    [[nodiscard]] NightQuestions& questions() const { return *questions_; }
+
     QAction* const rerun;
     QAction* const rerunDownstream;
     QAction* const cancel;
+    QAction* const hold;
+    QAction* const release;
+    QAction* const markSucceeded;
+    QAction* const backfillFromHere;
+    QAction* const rerunFailed;
+    QAction* const cancelDate;
+    QAction* const backfill;
     QAction* const showLog;
     QAction* const openScript;
     QAction* const copyName;
 
 private:
+    void connectRequests();
     void refresh();
     void request(RequestKind kind);
     [[nodiscard]] std::string scriptPath() const;
 
     Workspace& workspace_;
+    QWidget* page_;
+    NightQuestions* questions_;
 };
 
 /// Hands a file of the project to the desktop's editor for it.

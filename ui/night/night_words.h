@@ -1,5 +1,5 @@
 #pragma once
-#include "ui/graph/view/graph_scene.h"
+#include "ui/night/job_caption.h"
 #include "ui/shell/workspace.h"
 
 #include <QCoreApplication>
@@ -22,8 +22,17 @@ public:
     [[nodiscard]] static QString outcome(const Attempt& attempt);
     /// So far, for one that is running.
     [[nodiscard]] static Duration lengthOf(const Attempt& attempt);
+    /// "a, b, c and 4 more".
+    [[nodiscard]] static QString someNames(const std::vector<std::string>& names);
+    /// One of the core's notes, with a capital.
+    [[nodiscard]] static QString asSentence(std::string_view note);
+    /// "12 March 2026".
+    [[nodiscard]] static QString longDate(BusinessDate date);
+    /// "Thu 12 Mar".
+    [[nodiscard]] static QString shortDate(BusinessDate date);
 
 private:
+    [[nodiscard]] JobCaption stateCaption(const Job& job) const;
     [[nodiscard]] JobCaption runningCaption(const Job& job, const service::JobStatus& status) const;
     [[nodiscard]] QString waitingCaption(const service::JobStatus& status) const;
     [[nodiscard]] QString attemptSummary(const Attempt& attempt) const;

@@ -1,12 +1,15 @@
-#include "ui/graph/job_actions.h"
+#include "ui/night/job_actions.h"
 
 #include "ui/kit/icons.h"
 #include "ui/kit/text.h"
+#include "ui/night/backfill_dialog.h"
+#include "ui/night/night_questions.h"
 
 #include <QAction>
 #include <QClipboard>
 #include <QDesktopServices>
 #include <QGuiApplication>
+#include <QMenu>
 #include <QUrl>
 
 namespace nightjar::ui {
@@ -16,10 +19,19 @@ JobActions::JobActions(Workspace& workspace, QWidget* page)
       rerun(new QAction(icon("arrow-clockwise"), tr("Rerun this job"), this)),
       rerunDownstream(new QAction(icon("arrow-repeat"), tr("Rerun from here"), this)),
       cancel(new QAction(icon("stop-circle"), tr("Cancel"), this)),
+      hold(new QAction(icon("pause-circle"), tr("Hold"), this)),
+      release(new QAction(icon("play-circle"), tr("Release"), this)),
+      markSucceeded(new QAction(icon("check2-circle"), tr("Mark as succeeded…"), this)),
+      backfillFromHere(new QAction(icon("calendar-range"), tr("Backfill from here…"), this)),
+      rerunFailed(new QAction(icon("arrow-counterclockwise"), tr("Rerun all that failed"), this)),
+      cancelDate(new QAction(icon("x-octagon"), tr("Cancel the whole date…"), this)),
+      backfill(new QAction(icon("calendar-range"), tr("Backfill…"), this)),
       showLog(new QAction(icon("terminal"), tr("Show log"), this)),
       openScript(new QAction(icon("box-arrow-up-right"), tr("Open script"), this)),
       copyName(new QAction(icon("clipboard"), tr("Copy name"), this)),
-      workspace_(workspace) {
+      workspace_(workspace),
+      page_(page),
+      questions_(new NightQuestions(workspace, page)) {
     rerun->setToolTip(tr("Run this job again for this date"));
     rerunDownstream->setToolTip(tr("Run this job again, and then all that needs it"));
     cancel->setToolTip(tr("Stop this job, or keep it from starting"));
@@ -28,9 +40,7 @@ JobActions::JobActions(Workspace& workspace, QWidget* page)
     openScript->setShortcut(Qt::CTRL | Qt::Key_E);
     page->addActions({showLog, openScript});
 
-    connect(rerun, &QAction::triggered, this, [this] { request(RequestKind::Rerun); });
-    connect(rerunDownstream, &QAction::triggered, this, [this] { request(RequestKind::RerunDownstream); });
-    connect(cancel, &QAction::triggered, this, [this] { request(RequestKind::Cancel); });
+    connectRequests();
     connect(showLog, &QAction::triggered, this, [this] { workspace_.showLog(workspace_.selectedJob()); });
     connect(openScript, &QAction::triggered, this, [this] { openInEditor(workspace_, scriptPath()); });
     connect(copyName, &QAction::triggered, this,
@@ -41,6 +51,32 @@ JobActions::JobActions(Workspace& workspace, QWidget* page)
     refresh();
 }
 
+void JobActions::connectRequests() {
+    const auto on = [this](QAction* action, auto act) { connect(action, &QAction::triggered, this, act); };
+    on(rerun, [this] { questions_->askToRerun(RequestKind::Rerun, workspace_.selectedJob()); });
+    on(rerunDownstream, [this] { questions_->askToRerun(RequestKind::RerunDownstream, workspace_.selectedJob()); });
+    on(rerunFailed, [this] { questions_->askToRerun(RequestKind::RerunFailed); });
+    on(cancel, [this] { request(RequestKind::Cancel); });
+    on(cancelDate, [this] { questions_->askToCancelDate(); });
+    on(hold, [this] { request(RequestKind::Hold); });
+    on(release, [this] { request(RequestKind::Release); });
+    on(markSucceeded, [this] { questions_->askToMarkSucceeded(workspace_.selectedJob()); });
+    on(backfillFromHere, [this] { (new BackfillDialog(workspace_, workspace_.selectedJob(), page_))->pose(); });
+    on(backfill, [this] { (new BackfillDialog(workspace_, {}, page_))->pose(); });
+}
+
+void JobActions::showMenu(const QPoint& position, const QList<QAction*>& pagesOwn) {
+    auto* menu = new QMenu(page_);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (const QList<QAction*>& group :
+         {QList{rerun, rerunDownstream, cancel, release->isEnabled() ? release : hold, markSucceeded, backfillFromHere},
+          QList{rerunFailed, cancelDate}, pagesOwn, QList{showLog, openScript, copyName}}) {
+        menu->addSeparator();
+        menu->addActions(group);
+    }
+    menu->popup(position);
+}
+
 void JobActions::refresh() {
     const auto night = workspace_.session().night();
     const auto* status = night->find(workspace_.selectedJob());
@@ -49,11 +85,23 @@ void JobActions::refresh() {
     rerun->setEnabled(hasEnded);
     rerunDownstream->setEnabled(hasEnded);
     cancel->setEnabled(isAhead || (status && isLive(status->state)));
+    const bool isInProject = workspace_.findSelectedJob() != nullptr;
+    const bool isOnHold = night->holds.contains(workspace_.selectedJob());
+    const bool hasStarted = status && (status->state == JobState::Succeeded || isLive(status->state));
+    hold->setEnabled(isInProject && !isOnHold && !hasStarted);
+    release->setEnabled(isOnHold);
+    markSucceeded->setEnabled(status && !hasStarted);
+    backfillFromHere->setEnabled(isInProject);
+    rerunFailed->setEnabled(std::ranges::any_of(night->jobs, isFailure, &service::JobStatus::state));
+    cancelDate->setEnabled(night->run.state == RunState::Running);
+    backfill->setEnabled(workspace_.session().project() != nullptr);
     showLog->setEnabled(status && !status->attempts.empty());
     openScript->setEnabled(!scriptPath().empty());
 }
 
 void JobActions::request(RequestKind kind) {
+    // Without a subject, a cancel would be that of the whole date.
+    if (workspace_.selectedJob().empty()) return;
     workspace_.session().submit(
         {.kind = kind, .date = workspace_.session().date(), .subject = workspace_.selectedJob()});
 }

@@ -1,4 +1,4 @@
-#include "ui/graph/panel/log_feed.h"
+#include "ui/night/log_feed.h"
 
 #include "ui/kit/text.h"
 

@@ -1,4 +1,4 @@
-#include "ui/graph/night_words.h"
+#include "ui/night/night_words.h"
 
 #include "ui/kit/state_look.h"
 #include "ui/kit/text.h"
@@ -14,9 +14,9 @@ QString dotted(QStringList parts) {
     return parts.join(u" · ");
 }
 
-QString asSentence(std::string_view note) {
-    const auto text = toQt(note);
-    return text.left(1).toUpper() + text.mid(1);
+bool isMarkedByHand(const service::JobStatus& status) {
+    return status.state == JobState::Succeeded &&
+           (status.attempts.empty() || status.attempts.back().state != JobState::Succeeded);
 }
 
 /// A forecast is not good to the second once it is minutes away.
@@ -42,7 +42,38 @@ QString NightWords::outcome(const Attempt& attempt) {
     return tr("exit %1").arg(*attempt.exit);
 }
 
+QString NightWords::someNames(const std::vector<std::string>& names) {
+    constexpr std::size_t kNamed = 3;
+    QStringList named;
+    for (const auto& name : std::span(names).first(std::min(kNamed, names.size()))) named.append(toQt(name));
+    if (names.size() <= kNamed) return QLocale().createSeparatedList(named);
+    return tr("%1 and %2 more").arg(named.join(u", "), numberText(names.size() - kNamed));
+}
+
+QString NightWords::asSentence(std::string_view note) {
+    const auto text = toQt(note);
+    // A note may start with a job's name or a path, whose spelling has to stay.
+    const auto firstWord = text.section(u' ', 0, 0);
+    if (!std::ranges::all_of(firstWord, [](QChar letter) { return letter.isLetter(); })) return text;
+    return text.left(1).toUpper() + text.mid(1);
+}
+
+QString NightWords::longDate(BusinessDate date) {
+    return QLocale().toString(toQt(date), u"d MMMM yyyy");
+}
+
+QString NightWords::shortDate(BusinessDate date) {
+    return QLocale().toString(toQt(date), u"ddd d MMM");
+}
+
 JobCaption NightWords::caption(const Job& job) const {
+    auto caption = stateCaption(job);
+    caption.isOnHold = night_->holds.contains(job.name);
+    if (caption.isOnHold && stateOf(job) == JobState::Waiting) caption.text = tr("On hold");
+    return caption;
+}
+
+JobCaption NightWords::stateCaption(const Job& job) const {
     const auto* status = night_->find(job.name);
     const auto word = lookOf(stateOf(job)).word;
     if (!status) {
@@ -51,6 +82,7 @@ JobCaption NightWords::caption(const Job& job) const {
         return {tr("Reads %1 · writes %2").arg(job.reads.size()).arg(job.writes.size())};
     }
     if (status->state == JobState::Waiting) return {waitingCaption(*status)};
+    if (isMarkedByHand(*status)) return {tr("Marked as succeeded")};
     if (status->attempts.empty()) return {word};
 
     const auto& attempt = status->attempts.back();
@@ -95,7 +127,8 @@ QString NightWords::summary(const Job& job) const {
     }
     const bool isAttemptCurrent =
         isLive(status->state) || isFailure(status->state) || status->state == JobState::Succeeded;
-    if (isAttemptCurrent && !status->attempts.empty()) return attemptSummary(status->attempts.back());
+    if (isAttemptCurrent && !isMarkedByHand(*status) && !status->attempts.empty())
+        return attemptSummary(status->attempts.back());
     return status->note.empty() ? caption(job).text : asSentence(status->note);
 }
 

@@ -1,0 +1,156 @@
+#include "core/hosts/ssh_session.h"
+
+#include "core/hosts/host_key.h"
+#include "core/hosts/tunnel.h"
+
+#include <QByteArray>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <array>
+
+namespace nightjar::hosts {
+
+std::string sshOption(ssh_session session, ssh_options_e option) {
+    char* text = nullptr;
+    ssh_options_get(session, option, &text);
+    std::string copy = text ? text : "";
+    ssh_string_free_char(text);
+    return copy;
+}
+
+SshSession::SshSession(std::stop_token stop) : stop_(std::move(stop)) {
+    callbacks_.userdata = this;
+    callbacks_.channel_data_function = [](ssh_session, ssh_channel, void* data, std::uint32_t length, int isError,
+                                          void* self) {
+        Streams& received = static_cast<SshSession*>(self)->received_;
+        (isError != 0 ? received.errors : received.output).append(static_cast<const char*>(data), length);
+        return static_cast<int>(length);
+    };
+    callbacks_.channel_exit_status_function = [](ssh_session, ssh_channel, int, void* self) {
+        static_cast<SshSession*>(self)->exited_ = true;
+    };
+    ssh_callbacks_init(&callbacks_);
+}
+
+SshSession::~SshSession() {
+    ssh_disconnect(session_);  // This frees the channel too.
+    ssh_free(session_);
+}
+
+Reachable<> SshSession::configure(const HostSettings& settings, const SshAccess& access) {
+    const auto set = [this](ssh_options_e option, const void* value) {
+        return ssh_options_set(session_, option, value) == SSH_OK;
+    };
+    if (!set(SSH_OPTIONS_HOST, settings.address.c_str())) {
+        return refused(
+            fmt::format("\"{}\" is no address; give a name or a number, and the port apart", settings.address));
+    }
+    // ~/.ssh/config is read first: left to libssh, it would override what nightjar.toml says.
+    const int on = 1;
+    bool accepted = set(SSH_OPTIONS_SSH_DIR, sshFolder().c_str()) &&
+                    ssh_options_parse_config(session_, nullptr) == SSH_OK && set(SSH_OPTIONS_STRICTHOSTKEYCHECK, &on) &&
+                    set(SSH_OPTIONS_NODELAY, &on);
+    if (settings.port != 0) accepted = accepted && set(SSH_OPTIONS_PORT, &settings.port);
+    if (!settings.user.empty()) accepted = accepted && set(SSH_OPTIONS_USER, settings.user.c_str());
+    if (!settings.jump.empty()) accepted = accepted && set(SSH_OPTIONS_PROXYCOMMAND, "none");
+    if (!settings.knownHosts.empty()) {
+        const auto file = QByteArray::fromStdString(access.resolve(settings.knownHosts)).replace("%", "%%");
+        accepted = accepted && set(SSH_OPTIONS_KNOWNHOSTS, file.constData()) &&
+                   set(SSH_OPTIONS_GLOBAL_KNOWNHOSTS, "/dev/null");
+    }
+    if (!accepted) return refused(fmt::format("its settings are wrong: {}", ssh_get_error(session_)));
+    ssh_set_blocking(session_, 0);
+    return {};
+}
+
+Reachable<> SshSession::goThrough(std::unique_ptr<SshSession> jump) {
+    const std::string host = sshOption(session_, SSH_OPTIONS_HOST);
+    unsigned int port = 0;
+    ssh_options_get_port(session_, &port);
+    const auto opened = jump->openChannel(
+        [&] { return ssh_channel_open_forward(jump->channel_, host.c_str(), static_cast<int>(port), "127.0.0.1", 0); });
+    if (!opened) return away(fmt::format("its jump host cannot reach {}:{}: {}", host, port, opened.error().reason));
+    tunnel_ = std::make_unique<Tunnel>(std::move(jump));
+    const int socket = tunnel_->socket();
+    if (ssh_options_set(session_, SSH_OPTIONS_FD, &socket) != SSH_OK) return away("too many files are open here");
+    return {};
+}
+
+Reachable<> SshSession::connect(SshAccess& access) {
+    renewDeadline();
+    const int connected = await(SSH_AGAIN, [this] {
+        const int answer = ssh_connect(session_);
+        fcntl(ssh_get_fd(session_), F_SETFD, FD_CLOEXEC);
+        return answer;
+    });
+    if (connected != SSH_OK) return brokeOff(connected == SSH_AGAIN);
+    const int on = 1;
+    setsockopt(ssh_get_fd(session_), SOL_SOCKET, SO_KEEPALIVE, &on, sizeof on);
+    // libssh makes a socket block once it is connected, and a tunnel that is stuck would then hold this thread.
+    if (tunnel_) fcntl(ssh_get_fd(session_), F_SETFL, O_NONBLOCK);
+    return checkHostKey(session_, access);
+}
+
+Reachable<> SshSession::openChannel(const std::function<int()>& open) {
+    channel_ = ssh_channel_new(session_);
+    if (!channel_) return brokeOff(false);
+    ssh_set_channel_callbacks(channel_, &callbacks_);
+    const int answer = await(SSH_AGAIN, open);
+    return answer == SSH_OK ? Reachable<>() : brokeOff(answer == SSH_AGAIN);
+}
+
+Reachable<> SshSession::start(const std::string& command) {
+    return openChannel([this] { return ssh_channel_open_session(channel_); }).and_then([&] {
+        const int answer = await(SSH_AGAIN, [&] { return ssh_channel_request_exec(channel_, command.c_str()); });
+        return answer == SSH_OK ? Reachable<>() : brokeOff(answer == SSH_AGAIN);
+    });
+}
+
+Reachable<> SshSession::exchange(Streams& streams, int wakeDescriptor, Duration patience) {
+    constexpr std::size_t kMostAtOnce = 256 * kKiB;
+    const auto room = std::min<std::size_t>({streams.input.size(), ssh_channel_window_size(channel_), kMostAtOnce});
+    int written = 0;
+    if (room > 0) written = ssh_channel_write(channel_, streams.input.data(), static_cast<std::uint32_t>(room));
+    if (written > 0) streams.input.erase(0, static_cast<std::size_t>(written));
+
+    // Any call into libssh may have taken input off the socket, which then wakes nobody.
+    if (written == 0 && !hasReceived()) waitForSocket(wakeDescriptor, patience);
+    const int polled = ssh_channel_poll(channel_, 0);
+    if (hasReceived()) {
+        streams.output += std::exchange(received_.output, {});
+        streams.errors += std::exchange(received_.errors, {});
+        return {};
+    }
+    if (exited_ || polled == SSH_EOF) return away("its shell has ended");
+    if (written == SSH_ERROR || polled == SSH_ERROR || ssh_is_connected(session_) == 0) {
+        return away("the connection broke");
+    }
+    return {};
+}
+
+void SshSession::waitForSocket(int wakeDescriptor, Duration patience) const {
+    const bool wantsToWrite = (ssh_get_status(session_) & SSH_WRITE_PENDING) != 0;
+    std::array<pollfd, 2> watched{{{ssh_get_fd(session_), static_cast<short>(POLLIN | (wantsToWrite ? POLLOUT : 0)), 0},
+                                   {wakeDescriptor, POLLIN, 0}}};
+    poll(watched.data(), watched.size(), static_cast<int>(patience.count()));
+}
+
+int SshSession::await(int again, const std::function<int()>& step) const {
+    int answer = step();
+    while (answer == again && !stop_.stop_requested() && std::chrono::steady_clock::now() < deadline_) {
+        waitForSocket(-1, Duration(20));
+        answer = step();
+    }
+    return answer;
+}
+
+tl::unexpected<Unreachable> SshSession::brokeOff(bool outOfTime) const {
+    return away(outOfTime ? fmt::format("no answer within {}", formatDuration(kConnectLimit))
+                          : ssh_get_error(session_));
+}
+
+}  // namespace nightjar::hosts

@@ -1,0 +1,26 @@
+#pragma once
+#include "core/model/run.h"
+#include "core/store/transaction.h"
+
+#include <functional>
+#include <optional>
+#include <string>
+
+namespace nightjar::store {
+
+/// How a task stands, in brief.
+struct Outcome {
+    JobState state = JobState::Waiting;
+    int attempts = 0;
+    std::optional<Duration> length;  ///< Of the attempt that gave it this state, once that has ended.
+
+    friend bool operator==(const Outcome&, const Outcome&) = default;
+};
+
+void forEachOutcome(Transaction& transaction, BusinessDate date,
+                    const std::function<void(const std::string& job, const Outcome&)>& visit);
+
+/// How many requests about the date have been answered. Only a request changes a date that has ended.
+[[nodiscard]] int answeredRequests(Transaction& transaction, BusinessDate date);
+
+}  // namespace nightjar::store

@@ -1,0 +1,119 @@
+#pragma once
+#include "core/hosts/host.h"
+#include "core/hosts/private_sshd.h"
+#include "core/hosts/spool_cleanup.h"
+#include "core/model/log_limits.h"
+#include "tests/support/scratch_folder.h"
+
+#include <QProcess>
+#include <QTest>
+
+#include <mutex>
+
+namespace nightjar::test {
+
+inline constexpr int kPatience = 60'000;
+inline constexpr AttemptId kAttempt{7};
+
+/// What a host has reported, as a controller would keep it.
+struct Heard {
+    bool reached = false;
+    std::optional<hosts::Unreachable> unreachable;
+    std::optional<HostSample> sample;
+    std::vector<ProcessSample> processes;
+    std::optional<hosts::Ended> ended;
+    std::string log;
+    bool logIsComplete = false;
+};
+
+/// A real host of the kind that the data row names. Jobs find the test's folder in $out.
+class Rig {
+public:
+    Rig() {
+        const QLatin1String kind(QTest::currentDataTag());
+        if (kind == "busybox") {
+            folder.write("bin/.keep", "");
+            if (QProcess::execute("busybox", {"--install", "-s", folder.qtPath("bin")}) != 0) qFatal("no busybox");
+            qputenv("PATH", folder.qtPath("bin").toUtf8());
+        } else if (kind != "local") {
+            sshd_ = std::move(*hosts::PrivateSshd::start("etl", folder.path() / "sshd"));
+            settings = sshd_->settings();
+        }
+    }
+    ~Rig() {
+        host.reset();
+        hosts::endAttemptsIn(settings.spool);
+        qputenv("PATH", path_);
+    }
+
+    void connect(std::vector<hosts::Inheritance> inherited = {}, Epoch epoch = Epoch(5)) {
+        host.reset();
+        heard_ = {};
+        host = hosts::connectHost(
+            settings, {folder.path(), "store", epoch, [this](const hosts::HostEvent& event) { hear(event); }},
+            std::move(inherited));
+    }
+
+    hosts::Launch job(std::string command) const {
+        return {kAttempt,
+                hosts::makeCopy(revision, BusinessDate()),
+                "job",
+                std::move(command),
+                {},
+                {},
+                {{"out", folder.path()}}};
+    }
+
+    bool start(const hosts::Launch& launch) {
+        connect();
+        if (!QTest::qWaitFor([this] { return heard().reached; }, kPatience)) return false;
+        host->launch(launch);
+        return true;
+    }
+    bool finish() {
+        return QTest::qWaitFor([this] { return heard().logIsComplete; }, kPatience);
+    }
+    bool awaitFile(const char* name) const {
+        return QTest::qWaitFor([&] { return folder.read(name).ends_with('\n'); }, kPatience);
+    }
+
+    Heard heard() {
+        const std::scoped_lock lock(mutex_);
+        return heard_;
+    }
+
+    ScratchFolder folder;
+    HostSettings settings{.name = "etl", .spool = folder.path() / "spool"};
+    Revision revision;
+    std::unique_ptr<hosts::Host> host;
+
+private:
+    void hear(const hosts::HostEvent& event) {
+        const std::scoped_lock lock(mutex_);
+        heard_.reached |= std::holds_alternative<hosts::Reached>(event);
+        heard_.logIsComplete |= std::holds_alternative<hosts::LogComplete>(event);
+        if (const auto* why = std::get_if<hosts::Unreachable>(&event)) heard_.unreachable = *why;
+        if (const auto* sampled = std::get_if<hosts::Sampled>(&event)) {
+            heard_.sample = sampled->sample;
+            heard_.processes = sampled->processes.value_or(heard_.processes);
+        }
+        if (const auto* ended = std::get_if<hosts::Ended>(&event)) heard_.ended = *ended;
+        if (const auto* piece = std::get_if<hosts::LogArrived>(&event)) heard_.log += piece->bytes;
+    }
+
+    QByteArray path_ = qgetenv("PATH");
+    std::unique_ptr<hosts::PrivateSshd> sshd_;
+    std::mutex mutex_;
+    Heard heard_;
+};
+
+inline void everyKind() {
+    QTest::addColumn<bool>("isLocal");
+    QTest::newRow("local") << true;
+    QTest::newRow("busybox") << true;
+    QTest::newRow("ssh") << false;
+}
+
+inline const std::string kHeld = "echo started >>$out/starts; until [ -e $out/gate ]; do sleep 0.05; done; echo done";
+
+}  // namespace nightjar::test

@@ -1,0 +1,115 @@
+#include "ui/graph/panel/rule_sections.h"
+
+#include "ui/kit/buttons.h"
+#include "ui/kit/text.h"
+
+#include <QAction>
+#include <QGridLayout>
+
+namespace nightjar::ui {
+namespace {
+
+QString membershipText(const Job& job, const Graph& graph) {
+    QStringList lines;
+    for (const auto& [name, value] : job.member) lines.append(toQt(name) + " = " + toQt(value));
+    const auto members = static_cast<std::size_t>(std::ranges::count(graph.jobs(), job.family, &Job::family));
+    lines.append(RulesSection::tr("One of %1 made from %2").arg(numberText(members), toQt(job.family)));
+    return lines.join(u'\n');
+}
+
+QString runDaysText(const std::vector<std::string>& days) {
+    QStringList words;
+    for (const auto& day : days) {
+        const auto word = toQt(day).toLower();
+        words.append(word == u"last"      ? RulesSection::tr("the last day of the month")
+                     : word.toInt() > 0   ? RulesSection::tr("day %1 of the month").arg(word)
+                     : word.endsWith('s') ? word
+                                          : word.left(1).toUpper() + word.mid(1));
+    }
+    return QLocale().createSeparatedList(words);
+}
+
+QString awaitedText(const Awaited& awaited) {
+    QStringList lines;
+    if (!awaited.file.empty()) lines.append(RulesSection::tr("The file %1").arg(toQt(awaited.file)));
+    if (!awaited.query.empty()) lines.append(RulesSection::tr("A row from %1").arg(toQt(awaited.query).simplified()));
+    if (!awaited.command.empty())
+        lines.append(RulesSection::tr("Success of %1").arg(toQt(awaited.command).simplified()));
+    lines.append(RulesSection::tr("Checked every %1, for up to %2")
+                     .arg(durationText(awaited.every), durationText(awaited.timeout)));
+    return lines.join(u'\n');
+}
+
+QString retriesText(const JobSettings& settings) {
+    auto text = QString::number(settings.retries);
+    if (settings.retryDelay <= Duration()) return RulesSection::tr("%1, at once").arg(text);
+    text = RulesSection::tr("%1, after %2").arg(text, durationText(settings.retryDelay));
+    if (settings.retryBackoff == 1) return text;
+    return RulesSection::tr("%1, then %2 times as long each").arg(text, QLocale().toString(settings.retryBackoff));
+}
+
+}  // namespace
+
+HoldSection::HoldSection(Workspace& workspace, QAction* release)
+    : InspectorSection(tr("On hold")), workspace_(workspace) {
+    setObjectName("holdSection");
+    auto* link = new Button(release->text(), ButtonKind::Link);
+    header()->setIcon(QStringLiteral("pause-circle-fill"), Tone::Warning);
+    header()->addControl(link);
+    body()->addWidget(
+        Label::paragraph(tr("It does not start on this date until someone releases it, and neither does "
+                            "what needs it. The Runs page says who asked for that.")));
+    connect(link, &Button::clicked, release, &QAction::trigger);
+}
+
+void HoldSection::showJob(const std::string& job) {
+    setVisible(workspace_.session().night()->holds.contains(job));
+}
+
+RulesSection::RulesSection(Workspace& workspace)
+    : InspectorSection(tr("When it runs")), workspace_(workspace), table_(new QGridLayout) {
+    setObjectName("rules");
+    table_->setHorizontalSpacing(14);
+    table_->setVerticalSpacing(6);
+    table_->setColumnStretch(1, 1);
+    body()->addLayout(table_);
+}
+
+RulesSection::Rules RulesSection::rulesOf(const Job& job, const Revision& revision) {
+    const auto& settings = job.settings;
+    Rules rules;
+    if (!job.family.empty()) rules.append({tr("For each"), membershipText(job, revision.graph)});
+    if (!settings.runOn.empty()) rules.append({tr("Only on"), runDaysText(settings.runOn)});
+    QStringList earlier;
+    for (const auto& name : job.afterPrevious) earlier.append(name == job.name ? tr("itself") : toQt(name));
+    if (!earlier.isEmpty()) {
+        rules.append({tr("After"), tr("The previous date of %1").arg(QLocale().createSeparatedList(earlier))});
+    }
+    if (settings.waitFor) rules.append({tr("Waits for"), awaitedText(*settings.waitFor)});
+    for (const auto& name : settings.pools) {
+        const auto pool = revision.settings.pools.find(name);
+        if (pool == revision.settings.pools.end()) continue;
+        rules.append({tr("Pool"), tr("%1, %2 at a time").arg(toQt(name), QString::number(pool->second))});
+    }
+    if (settings.memory) rules.append({tr("Memory"), toQt(formatBytes(*settings.memory))});
+    if (settings.retries > 0) rules.append({tr("Retries"), retriesText(settings)});
+    if (settings.timeout) rules.append({tr("Timeout"), durationText(*settings.timeout)});
+    return rules;
+}
+
+void RulesSection::showJob(const std::string&) {
+    const auto rules = rulesOf(*workspace_.findSelectedJob(), *workspace_.session().project());
+    setVisible(!rules.isEmpty());
+    if (std::exchange(shown_, rules) == rules) return;
+    while (const auto* item = table_->itemAt(0)) delete item->widget();
+    for (int row = 0; const auto& [name, text] : rules) {
+        auto* value = Label::paragraph(text, TextStyle::Small, Tone::Text);
+        value->setToolTip(plainToolTip(text));
+        table_->addWidget(new Label(name, TextStyle::Small, Tone::Faint), row, 0, Qt::AlignTop);
+        table_->addWidget(value, row++, 1);
+    }
+}
+
+}  // namespace nightjar::ui
+
+#include "moc_rule_sections.cpp"

@@ -1,0 +1,153 @@
+#include "ui/runs/job_runs_card.h"
+
+#include "ui/kit/entry_list.h"
+#include "ui/kit/state_look.h"
+#include "ui/kit/text.h"
+#include "ui/night/action_bar.h"
+#include "ui/night/job_actions.h"
+#include "ui/night/log_pane.h"
+#include "ui/night/night_words.h"
+#include "ui/runs/trend_chart.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace nightjar::ui {
+namespace {
+
+QString trendInWords(const service::LengthTrend& trend) {
+    if (!trend.usual) return JobRunsCard::tr("It has never succeeded");
+    const auto usual = JobRunsCard::tr("Usually %1").arg(durationText(*trend.usual));
+    if (!trend.change) return usual;
+    const auto percent = std::lround(100 * *trend.change);
+    if (std::abs(percent) < 10) return JobRunsCard::tr("%1, and steady").arg(usual);
+    return (percent > 0 ? JobRunsCard::tr("%1, lately %2% longer") : JobRunsCard::tr("%1, lately %2% shorter"))
+        .arg(usual)
+        .arg(std::abs(percent));
+}
+
+Entry attemptEntry(const Workspace& workspace, const Attempt& attempt) {
+    const auto look = lookOf(attempt.state);
+    QStringList facts{workspace.exactTimeText(attempt.started), NightWords::outcome(attempt)};
+    if (attempt.cpuTime) facts << JobRunsCard::tr("CPU %1").arg(durationText(*attempt.cpuTime));
+    if (attempt.peakMemory) facts << JobRunsCard::tr("peak %1").arg(toQt(formatBytes(*attempt.peakMemory)));
+    facts.removeAll(QString());
+    return {.icon = look.icon,
+            .tone = look.tone,
+            .title = JobRunsCard::tr("Attempt %1 on %2").arg(QString::number(attempt.number), toQt(attempt.host)),
+            .detail = facts.join(u" · "),
+            .aside = attempt.ended ? durationText(NightWords::lengthOf(attempt)) : look.word,
+            .number = attempt.id.value};
+}
+
+}  // namespace
+
+JobRunsCard::JobRunsCard(Workspace& workspace, JobActions& actions)
+    : workspace_(workspace),
+      content_(new QWidget),
+      nothing_(new EmptyState(QStringLiteral("grid-3x3-gap"), tr("Choose a square"),
+                              tr("You will see that job’s attempts, its log, and how long it takes."))),
+      name_(new Label({}, TextStyle::Heading)),
+      state_(new Pill),
+      summary_(Label::paragraph()),
+      usual_(new Label({}, TextStyle::Small, Tone::Muted)),
+      trend_(new TrendChart),
+      attemptsTitle_(new Label({}, TextStyle::SmallStrong)),
+      attempts_(new EntryList),
+      log_(new LogPane(workspace.session(), QStringLiteral("runLog"))) {
+    setObjectName("jobRuns");
+    usual_->setObjectName("usual");
+    attempts_->setObjectName("runAttempts");
+    attempts_->setAccessibleName(tr("Attempts"));
+    auto* bar = new ActionBar(actions);
+    auto* heading = rowLayout(8);
+    heading->addWidget(name_, 1);
+    heading->addWidget(state_);
+    auto* lengths = rowLayout(8);
+    lengths->addWidget(new Label(tr("Length"), TextStyle::SmallStrong), 1);
+    lengths->addWidget(usual_);
+    auto* upper = columnLayout(8);
+    upper->setContentsMargins(kCardPadding - 1, 14, kCardPadding - 1, 4);
+    upper->addLayout(heading);
+    upper->addWidget(summary_);
+    upper->addWidget(bar);
+    upper->addSpacing(2);
+    upper->addLayout(lengths);
+    upper->addWidget(trend_);
+    upper->addSpacing(2);
+    upper->addWidget(attemptsTitle_);
+    log_->setContentsMargins(kCardPadding - 1, 8, kCardPadding - 1, kCardPadding - 1);
+    auto* column = columnLayout(0, content_);
+    column->addLayout(upper);
+    column->addWidget(attempts_);
+    column->addWidget(log_, 1);
+    column->addStretch();
+    makeFlush();
+    body()->setContentsMargins(1, 0, 1, 1);
+    body()->addWidget(content_, 1);
+    body()->addWidget(nothing_, 1);
+
+    connect(bar, &ActionBar::menuRequested, &actions, [&actions](const QPoint& place) { actions.showMenu(place); });
+    connect(trend_, &TrendChart::dateChosen, &workspace.session(), &service::Session::setDate);
+    connect(attempts_, &EntryList::chosen, this, [this](const Entry& entry) {
+        // Picking the latest means following the latest.
+        picked_ = entry == attempts_->entries().front() ? std::nullopt : std::optional(AttemptId(entry.number));
+        refresh();
+    });
+    connect(&workspace, &Workspace::selectedJobChanged, this, [this] {
+        history_.drop();
+        refresh();
+    });
+    connect(&workspace.session(), &service::Session::nightChanged, this, &JobRunsCard::refresh);
+}
+
+void JobRunsCard::refresh() {
+    const auto& name = workspace_.selectedJob();
+    content_->setVisible(!name.empty());
+    nothing_->setVisible(name.empty());
+    if (!isVisible() || name.empty()) return;
+    const auto night = workspace_.session().night();
+    const auto* status = night->find(name);
+    const auto* job = workspace_.findSelectedJob();
+    const auto look = status ? lookOf(status->state) : StateLook{tr("Not run")};
+    name_->setText(toQt(name));
+    state_->set(look.word, look.tone, look.icon);
+    summary_->setText(job ? NightWords(workspace_).summary(*job) : tr("It has left the project."));
+    showAttempts(status);
+    fetchTrend();
+}
+
+void JobRunsCard::showAttempts(const service::JobStatus* status) {
+    constexpr int kMostInSight = 3;
+    std::vector<Entry> entries;
+    if (status) {
+        for (const auto& attempt : status->attempts) entries.push_back(attemptEntry(workspace_, attempt));
+    }
+    std::ranges::reverse(entries);
+    const auto count = static_cast<int>(entries.size());
+    const auto picked = std::ranges::find(entries, picked_.value_or(AttemptId()).value, &Entry::number);
+    const auto row = picked == entries.end() ? 0 : static_cast<int>(picked - entries.begin());
+    attemptsTitle_->setText((count > 0 ? tr("Attempts for %1") : tr("No attempt for %1"))
+                                .arg(NightWords::shortDate(workspace_.session().date())));
+    attempts_->setEntries(std::move(entries));
+    attempts_->setVisible(count > 0);
+    log_->setVisible(count > 0);
+    if (count == 0) return log_->follow(std::nullopt);
+    attempts_->setFixedHeight(std::min(count, kMostInSight) * attempts_->sizeHintForRow(0));
+    attempts_->setCurrentRow(row);
+    log_->follow(AttemptId(attempts_->currentEntry()->number));
+}
+
+void JobRunsCard::fetchTrend() {
+    if (history_.isPending()) return;
+    const auto asked = workspace_.session().night();
+    history_.await(workspace_.session().history(workspace_.selectedJob()), [this, asked](const auto& attempts) {
+        if (!attempts) return workspace_.notify(toQt(describe(attempts.error())), NoticeKind::Failure);
+        const auto trend = service::lengthTrendOf(*attempts);
+        usual_->setText(trendInWords(trend));
+        trend_->showTrend(trend, workspace_.session().date());
+        if (workspace_.session().night() != asked) fetchTrend();
+    });
+}
+
+}  // namespace nightjar::ui

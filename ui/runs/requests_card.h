@@ -1,0 +1,35 @@
+#pragma once
+#include "ui/kit/latest_answer.h"
+#include "ui/kit/panels.h"
+#include "ui/shell/workspace.h"
+
+#include <QTimer>
+
+namespace nightjar::ui {
+
+class EntryList;
+struct Entry;
+
+/// Who did what, newest first. A row leads to its date and job.
+class RequestsCard : public Card {
+    Q_OBJECT
+
+public:
+    explicit RequestsCard(Workspace& workspace);
+
+protected:
+    void showEvent(QShowEvent*) override { fetch(); }
+
+private:
+    void fetch();
+    [[nodiscard]] Entry entryOf(const RequestRecord& record) const;
+    [[nodiscard]] static QString deedOf(const Request& request);
+
+    Workspace& workspace_;
+    EntryList* list_;
+    EmptyState* empty_;
+    LatestAnswer answer_;
+    QTimer next_;
+};
+
+}  // namespace nightjar::ui

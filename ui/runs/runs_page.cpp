@@ -1,0 +1,53 @@
+#include "ui/runs/runs_page.h"
+
+#include "ui/kit/buttons.h"
+#include "ui/night/job_actions.h"
+#include "ui/night/night_words.h"
+#include "ui/runs/failures_card.h"
+#include "ui/runs/grid_card.h"
+#include "ui/runs/job_runs_card.h"
+#include "ui/runs/requests_card.h"
+
+#include <QAction>
+
+namespace nightjar::ui {
+
+RunsPage::RunsPage(Workspace& workspace, const FailureSource& failures)
+    : Page(PageId::Runs, tr("Runs"), QStringLiteral("clock-history")) {
+    auto* actions = new JobActions(workspace, this);
+    for (const auto& [action, icon] : {std::pair(actions->rerunFailed, "arrow-counterclockwise"),
+                                       {actions->cancelDate, "x-octagon"},
+                                       {actions->backfill, "calendar-range"}}) {
+        auto* button = new Button(action->text(), ButtonKind::Normal, QString::fromLatin1(icon));
+        header()->addControl(button);
+        button->setVisible(action->isEnabled());
+        connect(action, &QAction::enabledChanged, button, &Button::setVisible);
+        connect(button, &Button::clicked, action, &QAction::trigger);
+    }
+
+    auto* grid = new GridCard(workspace);
+    auto* mending = new FailuresCard(workspace, failures);
+    auto* requests = new RequestsCard(workspace);
+    auto* job = new JobRunsCard(workspace, *actions);
+    for (auto* card : std::initializer_list<Card*>{grid, mending, requests, job}) {
+        card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    }
+    job->setMinimumWidth(370);
+    auto* lower = rowLayout(kCardGap);
+    lower->addWidget(mending, 1);
+    lower->addWidget(requests, 1);
+    auto* left = columnLayout(kCardGap);
+    left->addWidget(grid, 72);
+    left->addLayout(lower, 28);
+    auto* columns = rowLayout(kCardGap);
+    columns->addLayout(left, 68);
+    columns->addWidget(job, 32);
+    body()->addLayout(columns, 1);
+
+    connect(grid, &GridCard::menuRequested, actions, [actions](const QPoint& place) { actions->showMenu(place); });
+    connect(grid, &GridCard::rangeChanged, this, [this](BusinessDate first, BusinessDate last) {
+        header()->setSubtitle(tr("%1 to %2").arg(NightWords::longDate(first), NightWords::longDate(last)));
+    });
+}
+
+}  // namespace nightjar::ui
