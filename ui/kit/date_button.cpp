@@ -32,7 +32,7 @@ void DateButton::showCalendar() {
     for (const auto day : {Qt::Saturday, Qt::Sunday}) calendar->setWeekdayTextFormat(day, weekend);
     for (const auto& [name, arrow] :
          {std::pair("qt_calendar_prevmonth", "chevron-left"), {"qt_calendar_nextmonth", "chevron-right"}}) {
-        if (auto* button = calendar->findChild<QToolButton*>(name)) button->setIcon(icon(arrow));
+        if (auto* button = calendar->findChild<QToolButton*>(name)) button->setIcon(ui::icon(arrow));
     }
     auto* holder = new QWidgetAction(menu);
     holder->setDefaultWidget(calendar);
