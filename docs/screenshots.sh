@@ -36,16 +36,26 @@ xdotool key ctrl+k type dws/pay_daily
 xdotool key Return
 wait_for_successes 17
 capture graph
-xdotool key ctrl+3
+xdotool key ctrl+4
 wait_for_successes 27
 capture hosts
 
 jobs=$("$bin/nightjar" run --dry-run --date 2000-01-01 "$scratch"/nightjar-demo-*/arcade-warehouse | wc -l)
 wait_for_successes "$jobs"
 xdotool key ctrl+k type ads/revenue
-xdotool key Return ctrl+4
+xdotool key Return ctrl+5
 sleep 2
 capture value
 xdotool key ctrl+2
 sleep 5
 capture plan
+
+# Some earlier nights, in the last of which a job fails; the folder is the demo's own copy.
+project=$(echo "$scratch"/nightjar-demo-*/arcade-warehouse)
+"$bin/nightjar" backfill "$project" --from "$(date -d '5 days ago' +%F)" --to "$(date -d '3 days ago' +%F)" --yes
+echo 'SELECT amount FROM refunds_2019;' >>"$project/dws/pay_daily.sql"
+"$bin/nightjar" run "$project" --date "$(date -d '2 days ago' +%F)" || true
+xdotool key ctrl+k type dws/pay_daily
+xdotool key Return alt+Left ctrl+3
+sleep 2
+capture runs

@@ -27,6 +27,9 @@ void Gate::review(const plan::Dispatcher& dispatcher, Instant now) {
     now_ = now;
     hasTurnedOneAway_ = false;
     std::erase_if(turnedAwaySince_, [&](const auto& entry) { return !dispatcher.isReady(entry.first); });
+    for (const auto& [job, since] : turnedAwaySince_) {
+        if (!reservation_ && now - since >= pin_.revision->settings.schedule.reserveAfter) reserveFor(job, dispatcher);
+    }
     if (!reservation_) return;
     const auto [job, host] = *reservation_;
     // Where the memory is taken by other work, an empty host helps nobody.
@@ -79,8 +82,7 @@ std::optional<HostId> Gate::choose(JobId job, std::span<const HostId> candidates
     }
     if (best) return best;
     hasTurnedOneAway_ = true;
-    const Instant since = turnedAwaySince_.try_emplace(job, now_).first->second;
-    if (!reservation_ && now_ - since >= pin_.revision->settings.schedule.reserveAfter) reserveFor(job, dispatcher);
+    turnedAwaySince_.try_emplace(job, now_);
     return std::nullopt;
 }
 

@@ -168,7 +168,10 @@ bool Intake::withdrawBackfills(BusinessDate date) {
 void Intake::feedBackfill(Instant now) {
     if (backfills_.empty() || options_.dispatch == Dispatch::Off) return;
     const auto isItsTurn = store_.read([this](store::Transaction& transaction) {
-        return (!lastBackfill_ || store::answerTo(transaction, *lastBackfill_)) && !runsABackfill(transaction);
+        // Whoever asked for one may have withdrawn it.
+        while (!backfills_.empty() && store::answerTo(transaction, backfills_.front().id)) backfills_.pop_front();
+        return !backfills_.empty() && (!lastBackfill_ || store::answerTo(transaction, *lastBackfill_)) &&
+               !runsABackfill(transaction);
     });
     if (!isItsTurn.value_or(false)) return;
     lastBackfill_ = backfills_.front().id;

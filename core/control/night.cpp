@@ -111,6 +111,7 @@ void Night::restartDispatcher() {
     for (const auto& [id, attempt] : shared_.fleet.live()) attemptStarted(attempt);
     delayed_.clear();
     following_.clear();
+    nextExplanation_ = {};
     toOffer_.assign(board_.graph().ids().begin(), board_.graph().ids().end());
 }
 

@@ -1,5 +1,6 @@
 #include "ui/hosts/host_card.h"
 
+#include "core/store/host_records.h"
 #include "ui/hosts/host_menu.h"
 #include "ui/hosts/job_strip.h"
 #include "ui/hosts/load_chart.h"
@@ -199,11 +200,12 @@ void HostCard::showLoad(const service::HostReport& report, std::span<const HostS
     const auto& settings = report.settings;
     const bool isFresh = !report.samples.empty() && currentInstant() - report.samples.back().at <= kLongestSilence;
     const auto latest = report.samples.empty() ? HostSample() : report.samples.back();
+    const auto step = store::sampleStepAt(currentInstant() - window.start);
     const auto show = [&](LoadChart* chart, LoadMeasure measure, Tone tone, std::optional<double> limit,
                           const QString& detail) {
         const double percent = percentOf(latest, measure);
         const bool isOver = isFresh && limit && percent > *limit;
-        chart->plot(traceOf(charted, measure, window, kChartPoints),
+        chart->plot(traceOf(charted, measure, window, kChartPoints, step),
                     isOver    ? Tone::Warning
                     : isFresh ? tone
                               : Tone::Waiting,

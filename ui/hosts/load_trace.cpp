@@ -1,7 +1,5 @@
 #include "ui/hosts/load_trace.h"
 
-#include "core/store/host_records.h"
-
 #include <algorithm>
 
 namespace nightjar::ui {
@@ -17,9 +15,9 @@ double percentOf(const HostSample& sample, LoadMeasure measure) {
     return total > 0 ? 100.0 * static_cast<double>(total - available) / static_cast<double>(total) : 0;
 }
 
-LoadTrace traceOf(std::span<const HostSample> samples, LoadMeasure measure, const TimeWindow& window, int mostPoints) {
+LoadTrace traceOf(std::span<const HostSample> samples, LoadMeasure measure, const TimeWindow& window, int mostPoints,
+                  Duration step) {
     const auto bucketLength = std::max(Duration(1), (window.end - window.start) / mostPoints);
-    const auto step = store::sampleStepAt(currentInstant() - window.start);
     const auto silence = std::max({kLongestSilence, 2 * bucketLength, 2 * step});
     const auto first = std::ranges::lower_bound(samples, window.start - silence, {}, &HostSample::at);
     const auto last = std::ranges::upper_bound(samples, window.end + silence, {}, &HostSample::at);

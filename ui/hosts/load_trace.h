@@ -34,8 +34,9 @@ struct LoadTrace {
 };
 
 /// About `mostPoints` points at most. Where samples have to share one it shows the highest, so that no peak is lost.
+/// `step` is how far apart the samples should be.
 [[nodiscard]] LoadTrace traceOf(std::span<const HostSample> samples, LoadMeasure measure, const TimeWindow& window,
-                                int mostPoints);
+                                int mostPoints, Duration step = kSampleInterval);
 
 /// The steps of one count of the backlog across the window, thinned likewise.
 [[nodiscard]] QList<QPointF> stepsOf(std::span<const BacklogSample> samples, int BacklogSample::* count,

@@ -37,7 +37,7 @@ private Q_SLOTS:
         for (const char* job : {"a", "b", "c", "d"}) {
             jobs += fmt::format("jobs.{}.command = 'echo $NIGHTJAR_HOST >>$out/ledger'\n", job);
         }
-        project.configure(jobs + other->settingsTable() + "slots = 4\nspeed = 9\nmin_free_memory = '999TiB'");
+        project.configure(jobs + other->settingsTable() + "slots = 4\nspeed = 9\nmin_free_memory = '99TiB'");
         QCOMPARE(project.call("run").status, 0);
         QCOMPARE(project.out.read("ledger"), "etl\netl\netl\netl\n");
     }

@@ -140,11 +140,11 @@ private Q_SLOTS:
                                  jobs.c.command = 'echo c >>$out/ledger')");
         QCOMPARE(project.call("hold", {"nobody"}).status, 2);
         QCOMPARE(project.call("hold", {"c", "--reason", "not yet"}).status, 0);
-        QProcess run;
-        project.start(run);
-        QTRY_COMPARE_WITH_TIMEOUT(project.status(), "running a:failed/1 b:blocked c:waiting", kPatience);
+        const ProgramResult run = project.call("run");
+        QCOMPARE(outline(run.output), "failed a:failed/1 b:blocked c:waiting");
+        QVERIFY2(run.messages.contains("c: it is on hold until someone releases it"), run.messages);
         QCOMPARE(project.call("release", {"c"}).status, 0);
-        QCOMPARE(outline(finish(run).output), "failed a:failed/1 b:blocked c:succeeded/0");
+        QCOMPARE(project.status(), "failed a:failed/1 b:blocked c:succeeded/0");
 
         QCOMPARE(project.call("mark", {"a"}).status, 2);
         const ProgramResult marked = project.call("mark", {"a", "--reason", "loaded by hand"});

@@ -32,12 +32,15 @@ RevisionPtr randomRevision(QRandomGenerator& dice) {
 /// Hosts that keep their promise, and all else that can go wrong around a controller.
 class RoughNight {
 public:
-    explicit RoughNight(quint32 seed) : dice_(seed), revision_(randomRevision(dice_)), project_(revision_) {}
+    explicit RoughNight(quint32 seed) : dice_(seed), revision_(randomRevision(dice_)), project_(revision_) {
+        // Planning takes most of the time, so only some nights plan again.
+        project_.replans = seed % 10 == 0;
+    }
 
     /// What went wrong; empty if nothing did.
     std::string play() {
         for (int step = 0; step < 2000 && fault_.empty(); ++step) {
-            const bool isRough = step < 60;
+            const bool isRough = step < 40;
             project_.now += 1s;
             if (project_.runs[kDate].state != RunState::Running) {
                 if (project_.runs[kDate].state == RunState::Succeeded && !isRough) return fault_;

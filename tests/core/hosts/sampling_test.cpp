@@ -59,7 +59,7 @@ private Q_SLOTS:
     void tellsOfAMountThatIsMissing_data() { everyKind(); }
     void tellsOfAMountThatIsMissing() {
         Rig rig;
-        rig.settings.mounts = {"/proc/", "/no/such mount"};
+        rig.settings.mounts = {"/", "/no/such mount"};
         rig.connect();
         QTRY_VERIFY_WITH_TIMEOUT(rig.heard().sample, kPatience);
         QCOMPARE(QString::fromStdString(rig.heard().sample->deviceFault), "/no/such mount is not mounted");

@@ -90,6 +90,7 @@ jobs.a = { command = 'true', wait_for.file = "-in/${odd}'`touch pasted`${other}$
         const LoadedProject project(kSqlite + R"toml(vars.odd = "'; touch pasted; '"
 [jobs.'../fill']
 command = 'sqlite3 $db "insert into loads values (20240301, 0)"'
+ignore_writes = 'loads'
 wait_for.query = 'select 1 from loads'
 [jobs.'dws/a']
 for_each.game = ['go', 'chess']

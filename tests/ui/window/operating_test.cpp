@@ -146,10 +146,10 @@ private Q_SLOTS:
         const Driver driver(project);
         driver.chooseFromMenuOf("a", "Backfill from here…");
         WAIT_FOR(driver.find<QWidget>("backfillNights") && driver.titlesIn("backfillNights").size() == 7);
-        driver.click("Start backfill");
         std::string dates;
         for (int back = 6; back >= 0; --back)
             dates += (driver.session().date() - std::chrono::days(back)).toString() + '\n';
+        driver.click("Start backfill");
         WAIT_FOR(project.read(".dates") == dates && driver.session().night()->run.state == RunState::Succeeded);
         QVERIFY(!project.has(".b"));
     }
