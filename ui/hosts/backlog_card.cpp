@@ -97,6 +97,14 @@ void BacklogCard::showBacklog(std::span<const BacklogSample> samples, const Time
     verdict_->setText(waiting > 0 ? countText(waiting, tr("%1 job waits for a slot"), tr("%1 jobs wait for a slot"))
                       : most > 0  ? tr("No job waits for a slot now; at most %1 did").arg(numberText(most))
                                   : tr("No job has had to wait for a slot"));
+    const auto night = workspace_.session().night();
+    std::optional<Instant> lastStart;
+    for (const auto& job : night->jobs) {
+        if (job.state == JobState::Waiting && job.forecast)
+            lastStart = std::max<std::optional<Instant>>(lastStart, job.forecast->start);
+    }
+    if (waiting == 0 || !lastStart) return;
+    verdict_->setText(tr("%1; the last starts about %2").arg(verdict_->text(), workspace_.timeText(*lastStart)));
 }
 
 void BacklogCard::labelTimes(const TimeWindow& window) {

@@ -59,7 +59,7 @@ QString ProcessModel::text(const Row& row, int column) {
         case CommandColumn:
             return toQt(process.arguments.empty() ? process.name : process.arguments).simplified();
         case JobColumn:
-            return row.job.empty() ? tr("not a job") : toQt(row.job);
+            return row.job.empty() ? tr("not a job here") : toQt(row.job);
         case CpuColumn:
             return tr("%1%").arg(process.cpuPercent, 0, 'f', 1);
         case MemoryColumn:

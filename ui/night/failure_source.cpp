@@ -65,7 +65,7 @@ QString FailureSource::whoWaits(const service::RankedFailure& failure) {
 }
 
 QString FailureSource::whatWaits(const service::RankedFailure& failure) {
-    if (failure.heldUp == 0) return tr("No other job needs it.");
+    if (failure.heldUp == 0) return tr("It holds up no other job.");
     const auto jobs = countText(failure.heldUp, tr("%1 job"), tr("%1 jobs"));
     if (failure.reports.empty()) {
         return (failure.people ? tr("It holds up %1, whose results nobody has read lately.") : tr("It holds up %1."))

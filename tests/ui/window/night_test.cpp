@@ -175,7 +175,7 @@ private Q_SLOTS:
         const auto drawn = pointsIn(*charts.first());
         WAIT_FOR(pointsIn(*charts.first()) > drawn);
         WAIT_FOR(driver.labelText("figure", "etl1").endsWith(u'%'));
-        WAIT_FOR(driver.labelText("backlogVerdict") == "1 job waits for a slot");
+        WAIT_FOR(driver.labelText("backlogVerdict").startsWith("1 job waits for a slot; the last starts about "));
         QCOMPARE(driver.titlesIn("liveJobs"), QStringList{"slow"});
         QCOMPARE(driver.find<ui::HostCard>("etl1")->findChild<ui::JobStrip*>()->markCount(), 1);
         driver.click("Jobs only");
