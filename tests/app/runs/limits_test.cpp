@@ -1,6 +1,7 @@
 #include "tests/app/runs/project.h"
 
 #include <QRegularExpression>
+#include <QTcpServer>
 
 #include <sys/resource.h>
 
@@ -61,6 +62,25 @@ private Q_SLOTS:
         QVERIFY2(note.contains("of memory free"), qPrintable(note));
         hog.reset();
         QCOMPARE(outline(finish(run).output), "succeeded a:succeeded/0");
+    }
+
+    void aHostThatHangsDelaysNoOtherAndAQuietJobIsLeftAlone() {
+        QTcpServer hung;
+        QVERIFY(hung.listen(QHostAddress::LocalHost));
+        // The job outlasts both the limit for connecting and that for a host's silence.
+        const Project project(fmt::format("jobs.a.command = 'echo $NIGHTJAR_HOST >>$out/ledger; sleep 32'\n"
+                                          "hosts.hung = {{ address = '127.0.0.1', port = {}, speed = 9 }}",
+                                          hung.serverPort()),
+                              true);
+        QProcess run;
+        project.start(run);
+        QVERIFY(project.awaitLedger("etl\n"));
+        QCOMPARE(fields(project.ask("hosts"), "hosts", {"name", "state"}), "hung connecting, etl healthy");
+        QCOMPARE(outline(finish(run).output), "succeeded a:succeeded/0");
+        int connections = 0;
+        while (hung.nextPendingConnection() || (hung.waitForNewConnection(100) && hung.nextPendingConnection()))
+            ++connections;
+        QVERIFY(connections >= 2 && connections <= 4);
     }
 
     void aJobThatPrintsAGigabyteDoesNotGrowTheController() {
