@@ -122,7 +122,7 @@ private:
 /// is rolled back and reported; so the functions that use it need not check each step.
 class Transaction {
 public:
-    explicit Transaction(QSqlDatabase database) : database_(std::move(database)) {}
+    explicit Transaction(const QSqlDatabase& database) : database_(database) {}
 
     /// `sql` is a constant, with a `?` for each value: it is prepared once and kept.
     template <class... Values>
