@@ -47,6 +47,7 @@ struct Routine {
     RoutineKind kind = RoutineKind::Procedure;
     int line = 0;
     int requiredArguments = 0;  ///< Input parameters without a default.
+    bool takesNoDate = false;   ///< It requires one key, such as `city_id int`, or rows or a document, and no date.
 };
 
 /// CALL, EXEC, PERFORM, a bare call in a block, or a function in a FROM list, in a block's expression or in a SELECT
@@ -99,7 +100,8 @@ struct Lineage {
     bool dropsSchema = false;  ///< It drops a schema or a database.
     /// A script whose tables all come from functions that it never calls: a library.
     bool onlyDefines = false;
-    bool isDbtModel = false;  ///< A Jinja template with `ref()`, `source()` or `config()`.
+    bool hasBlanksToFill = false;  ///< An editor's template, with `<name, sysname, example>` where a name belongs.
+    bool isDbtModel = false;       ///< A Jinja template with `ref()`, `source()` or `config()`.
 };
 
 }  // namespace nightjar::lineage

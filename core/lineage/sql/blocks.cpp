@@ -47,6 +47,8 @@ Index Parser::control(Range range) {
                 return routine(range, object);
             }
             if (tokens_.is(object, {"trigger", "event", "task", "rule", "pipe"})) return trigger(range, object);
+            if (tokens_.is(object, "scheduled")) return trigger(range, object + 1);
+            if (tokens_.is(object, "alert")) return alert(range, object);
             if (tokens_.is(object, "package") || (tokens_.is(object, "type") && tokens_.is(object + 1, "body"))) {
                 return package(range, object);
             }
@@ -107,10 +109,11 @@ Index Parser::control(Range range) {
     }
 }
 
-/// Passes over `<<label>>` and `label:`, and takes a variable that stands where a statement should.
+/// Passes over `<<label>>`, `label:` and `->>`, and takes a variable that stands where a statement should.
 Index Parser::label(Range range) {
     const Index at = range.begin;
     if (key(at) == Key::Operator && tokens_.text(at) == "<" && tokens_.text(at + 4) == ">") return at + 5;
+    if (chainsStatements(at)) return at + 3;
     const bool hasColon = key(at + 1) == Key::Colon && (tokens_.token(at + 1).glued || !tokens_.token(at + 2).glued);
     if (canBeName(key(at)) && hasColon) return at + 2;
 

@@ -29,7 +29,7 @@ Index Parser::insertTarget(Range range, Level& level) {
     if (key(at) == Key::Into) ++at;
     if (tokens_.is(at, "local") && tokens_.is(at + 1, "directory")) ++at;
     if (tokens_.is(at, "directory") && (tokens_.isText(at + 1) || key(at + 1) == Key::Using)) {
-        path(at + 1, Access::Modify);
+        directory(at + 1);
         return at + 1;
     }
     if (key(at) == Key::Table && key(at + 1) != Key::LeftParen) ++at;
@@ -46,6 +46,15 @@ Index Parser::insertTarget(Range range, Level& level) {
     if (key(rows) == Key::LeftParen && !isPlaceholder(rows + 1)) rows = tokens_.after(rows);
     if (rows + 1 == range.end && isPlaceholder(rows)) unresolved({range.begin - 1, range.end});
     return at;
+}
+
+/// The path of an OVERWRITE DIRECTORY stands at `at`, or among the options of `USING format OPTIONS (...)`.
+void Parser::directory(Index at) {
+    path(at, Access::Modify);
+    if (key(at) != Key::Using || !tokens_.is(at + 2, "options")) return;
+    for (const Range option : tokens_.splitAtCommas(tokens_.inside(at + 3))) {
+        if (sameWord(tokens_.text(option.begin), "path")) path(option.end - 1, Access::Modify);
+    }
 }
 
 void Parser::update(Range range) {

@@ -23,7 +23,8 @@ Index Parser::objectWord(Range range) const {
                                    "noneditionable", "editioning",   "constraint", "aggregate",  "transactional",
                                    "managed",        "snapshot",     "immutable",  "blockchain", "sharded",
                                    "duplicated",     "incremental",  "ignore",     "online"}) ||
-                   (key(at + 1) == Key::Table && tokens_.is(at, "event"))) {
+                   (key(at + 1) == Key::Table && tokens_.is(at, "event")) ||
+                   (key(at + 1) == Key::View && key(at) == Key::Window)) {
             ++at;
         } else {
             break;
@@ -37,6 +38,10 @@ void Parser::create(Range range) {
     if (key(object) == Key::Table) return createTable(range, object);
     if (key(object) == Key::View && !(tokens_.is(object + 1, "log") && key(object + 2) == Key::On)) {
         return createView(range, object);
+    }
+    if (tokens_.is(object, "flow")) {
+        const Range body{tokens_.find({object, range.end}, Key::As) + 1, range.end};
+        return key(body.begin) == Key::Insert ? walk(body) : applyChanges(body);
     }
     if (tokens_.is(object, "model")) {
         walk({object + 1, range.end}, {.scope = range, .verb = Key::Create});
@@ -64,6 +69,11 @@ void Parser::createTable(Range range, Index object) {
     if (location < options.end) {
         path(key(location + 1) == Key::Equals ? location + 2 : location + 1,
              access == Access::Build ? Access::Modify : Access::Read);
+    }
+    if (const Index list = tokens_.findWord(options, {"options"}); list < options.end) {
+        for (const Range option : tokens_.splitAtCommas(tokens_.inside(list + 1))) {
+            if (tokens_.is(option.begin, "uris")) storagePaths(option, Access::Read);
+        }
     }
     if (temporary) {
         // Its query may read the permanent table that it then hides.
@@ -98,7 +108,14 @@ Access Parser::tableOptions(Range range) {
             walk(rest);
             return Access::Build;
         }
-        if (key(at) == Key::Like && !tokens_.isText(at + 2)) table(rest, Access::Read);
+        if (key(at) == Key::From && tokens_.is(at - 1, "cdc")) {
+            source(rest, {.scope = range});
+            return Access::Build;
+        }
+        const bool isLikeFile = tokens_.isText(at + 2) || (tokens_.is(at + 1, "file") && tokens_.isText(at + 3));
+        if (key(at) == Key::Like ? !isLikeFile : key(at) == Key::Table && tokens_.is(at - 2, "exchange")) {
+            table(rest, Access::Read);
+        }
         if ((tokens_.is(at, "clone") || (key(at) == Key::Copy && !tokens_.is(at + 1, {"grants", "tags"}))) &&
             at + 1 < range.end) {
             table({key(at + 1) == Key::As ? at + 2 : at + 1, range.end}, Access::Read);
@@ -127,6 +144,9 @@ void Parser::createView(Range range, Index object) {
     if (!temporary) mention(name, Access::Build);
     const Range header{name.range.end, std::min(body, range.end)};
     if (const Index to = tokens_.find(header, Key::To); to < header.end) table({to + 1, header.end}, Access::Modify);
+    if (const Index replica = tokens_.findWord(header, {"replica"}); key(replica + 1) == Key::Of) {
+        table({replica + 2, header.end}, Access::Read);
+    }
     tables_.flush(tokens_, session_);
 
     const std::size_t firstRead = session_.into.tables.size();
@@ -172,6 +192,12 @@ void Parser::alter(Range range) {
 
 void Parser::alterTable(Range range, Name name) {
     Access access = Access::Alter;
+    if (key(range.begin) == Key::On && tokens_.is(range.begin + 1, "cluster"))
+        range.begin = tokens_.after(range.begin + 2);
+    if (isOneOf(key(range.begin), Key::Update, Key::Delete)) {
+        walk({range.begin + 1, range.end});
+        return void(mention(std::move(name), Access::Modify));
+    }
     for (Index at = range.begin; at < range.end; at = tokens_.after(at)) {
         const Range rest{at + 1, range.end};
         const Key next = key(at + 1);
@@ -188,7 +214,7 @@ void Parser::alterTable(Range range, Name name) {
             return rename(std::move(name), std::move(to), false);
         }
         if (key(at) == Key::Partition || tokens_.is(at, {"partitions", "switch", "append", "refresh", "rebuild"}) ||
-            (at == range.begin && isOneOf(key(at), Key::Update, Key::Delete, Key::Execute))) {
+            (at == range.begin && key(at) == Key::Execute)) {
             // PostgreSQL's ATTACH PARTITION belongs to setting a table up.
             if (!tokens_.is(at - 1, "attach") || !canBeName(next)) access = Access::Modify;
         }
@@ -201,7 +227,7 @@ void Parser::alterTable(Range range, Name name) {
             table(rest, Access::Modify);
         } else if (key(at) == Key::From && tokens_.is(range.begin, {"append", "replace", "attach"})) {
             table(rest, Access::Read);
-        } else if (key(at) == Key::Select) {
+        } else if (key(at) == Key::Select || (key(at) == Key::With && tokens_.cteBody(at + 1) != 0)) {
             walk({at, range.end});
             break;
         } else if (key(at) == Key::LeftParen && key(at + 1) == Key::Select) {
@@ -220,6 +246,13 @@ void Parser::rename(Name from, Name to, bool keepsSchema) {
 
 void Parser::renameTables(Range range) {
     affect(Effect::Definition);
+    if (tokens_.is(range.begin, "object") && key(range.begin + 1) != Key::To) {
+        Name from = nameAt({key(range.begin + 1) == Key::Cast ? range.begin + 2 : range.begin + 1, range.end});
+        const bool renamesTable = key(from.range.end) == Key::To;
+        Name to = nameAt({from.range.end + 1, range.end});
+        return renamesTable ? rename(std::move(from), std::move(to), true)
+                            : void(mention(std::move(from), Access::Alter));
+    }
     const bool namesKind = key(range.begin) == Key::Table || tokens_.is(range.begin, {"tables", "view"});
     if (!namesKind && key(range.begin + 1) != Key::To) return;
     for (const Range pair : tokens_.splitAtCommas({namesKind ? range.begin + 1 : range.begin, range.end})) {

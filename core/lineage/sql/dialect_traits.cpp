@@ -21,14 +21,15 @@ Traits traitsOf(Dialect dialect) {
         case Dialect::Hive:
             return {BackslashEscapes, DoubleQuotedStrings, HiveClient};
         case Dialect::Spark:
-            return {BackslashEscapes, DoubleQuotedStrings, DollarQuotes, NestedComments, HiveClient};
+            return {BackslashEscapes, DoubleQuotedStrings, DollarQuotes, NestedComments, HiveClient, StreamSources};
         case Dialect::Trino:
             return {DollarQuotes};
         case Dialect::BigQuery:
             return {BackslashEscapes, DoubleQuotedStrings, TripleQuotes, DashedNames, HashComments, NestedPaths,
                     RenameKeepsSchema};
         case Dialect::Snowflake:
-            return {BackslashEscapes, DollarQuotes, Stages, SlashComments, DeclareSections, ImplicitRecursion};
+            return {BackslashEscapes, DollarQuotes, Stages, SlashComments, DeclareSections, ImplicitRecursion,
+                    StatementChains};
         case Dialect::ClickHouse:
             return {BackslashEscapes, DollarQuotes, NestedComments, HashComments, SlashComments, TableAfterIn};
         case Dialect::TSql:

@@ -44,6 +44,8 @@ enum class Trait {
     StringNames,        ///< `FROM 'x'` is a table, where elsewhere it is a file.
     FileNames,          ///< `FROM "in.csv"` is a file too.
     TableAfterIn,       ///< `WHERE id IN wanted`
+    StreamSources,      ///< `FROM STREAM orders`, where elsewhere `orders` is an alias.
+    StatementChains,    ///< `a ->> b` is two statements, and `$1` in the second is the result of the first.
 };
 
 class Traits {

@@ -23,6 +23,8 @@ public:
                session_.traits.has(Trait::Psql);
     }
 
+    [[nodiscard]] bool holdsTemplateParameter() const { return holdsTemplateParameter_; }
+
 private:
     [[nodiscard]] Key key(Index at) const { return at < end_ ? tokens_.key(at) : Key::Nothing; }
     [[nodiscard]] bool glued(Index at) const { return tokens_.token(at).glued; }
@@ -57,6 +59,7 @@ private:
         if (token.quote != 0 && spelling.find_first_of("\"`]'$&") != std::string_view::npos) {
             text += session_.expand(tokens_.literal(at_).text(), session_.traits.surely(Trait::SqlPlus));
         } else if (token.templated) {
+            holdsTemplateParameter_ |= spelling.starts_with('<');
             text += session_.expand(spelling, true);
         } else {
             text += spelling;
@@ -68,6 +71,7 @@ private:
     const Session& session_;
     Index at_;
     Index end_;
+    bool holdsTemplateParameter_ = false;
 };
 
 bool isFileFormat(std::string_view word) {
@@ -106,7 +110,7 @@ Name readName(const Tokens& tokens, Range range, const Session& session) {
         return {Name::Kind::Path, std::string(tokens.text(at)), {at, at + 1}};
     }
     if (tokens.text(at) == "<" && key == Key::Operator) {
-        // A template's `<name, type, example>`.
+        // A blank to fill in, such as `<your table>`.
         Index end = at + 1;
         while (end < std::min(range.end, at + 16) && tokens.text(end - 1) != ">") ++end;
         return {Name::Kind::Unknown, "", {at, end}};
@@ -122,6 +126,7 @@ Name readName(const Tokens& tokens, Range range, const Session& session) {
     }
     name.range.end = reader.read(name.text);
     finishName(name);
+    if (reader.holdsTemplateParameter()) name.kind = Name::Kind::Unknown;
     if (tokens.key(name.range.end) == Key::LeftBracket && tokens.text(name.range.end) == "{" &&
         tokens.token(name.range.end).glued) {
         name.kind = Name::Kind::Unknown;

@@ -74,6 +74,7 @@ void Parser::run() {
         session_.warn("a BEGIN has no END; is the text cut short?",
                       tokens_.sql().lineAt(tokens_.sql().text().size() - 1));
     }
+    session_.into.hasBlanksToFill |= tokenizer_.sawTemplateParameter();
     closeBlocks();
 }
 
@@ -94,7 +95,17 @@ void Parser::statements(Range range) {
 }
 
 Index Parser::endOf(Range range) const {
-    return has(Trait::OptionalSemicolons) ? statementEnd(tokens_, range, isTransactSql()) : range.end;
+    if (has(Trait::OptionalSemicolons)) return statementEnd(tokens_, range, isTransactSql());
+    if (!has(Trait::StatementChains)) return range.end;
+    Index end = range.begin;
+    do {
+        end = tokens_.find({tokens_.after(end), range.end}, Key::Dash);
+    } while (end < range.end && !chainsStatements(end));
+    return end;
+}
+
+bool Parser::chainsStatements(Index at) const {
+    return key(at) == Key::Dash && has(Trait::StatementChains) && tokens_.sourceOf({at, at + 3}) == "->>";
 }
 
 bool Parser::isTransactSql() const {
@@ -130,9 +141,7 @@ void Parser::statement(Range range) {
         case Key::Merge:
             return walk(range);
         case Key::Truncate:
-            if (tokens_.is(at + 1, "cluster")) return;
-            tableList({key(at + 1) == Key::Table ? at + 2 : at + 1, range.end}, Access::Truncate);
-            return affect(Effect::Action);
+            return truncate(range);
         case Key::Create:
             return create(range);
         case Key::Alter:
@@ -206,6 +215,12 @@ void Parser::namedStatement(Range range) {
     if (tokens_.is(at, {"exit", "continue", "raise"})) return walk(rest);
     if (tokens_.is(at, "summarize"))
         return tokens_.startsQuery(at + 1) ? selectStatement(rest) : void(table(rest, Access::Read));
+    if (tokens_.is(at, "handler") && tokens_.find(rest, Key::Open) < range.end) return void(table(rest, Access::Read));
+    if (const Index body = tokens_.cteBody(at); body != 0 && key(body - 1) == Key::As && has(Trait::SqlPlus)) {
+        // The semicolons of Oracle's WITH FUNCTION have parted these CTEs from their WITH.
+        selectStatement({cteList(range, false), range.end});
+        return tables_.dropCtesFrom(0);
+    }
     if (transfer(range) || (isWord(key(at)) && isHousekeeping(tokens_.text(at)))) return;
 
     if (isBareCall(range)) return call(range);
@@ -215,11 +230,8 @@ void Parser::namedStatement(Range range) {
     walk(range);
     if (inBlock || origin_ == Origin::Dynamic) return;
     affect(Effect::Action);
-    if (isWord(key(at)) && tokens_.text(at).size() < 64) {
-        session_.warn(fmt::format("a statement that starts with {} is not understood; its tables may be missing",
-                                  tokens_.text(at)),
-                      tokens_.line(at));
-    }
+    // Only its first words are shown, since the rest may hold a password.
+    if (isWord(key(at))) unresolved({at, isWord(key(at + 1)) ? std::min(at + 2, range.end) : at + 1});
 }
 
 bool Parser::isInBlock() const {
@@ -245,6 +257,15 @@ void Parser::selectStatement(Range range) {
         if (collectCalls(range) && !selectedIntoVariable_) affect(Effect::Action);
     }
     if (!performs && !selectedIntoVariable_ && (sawFrom_ || tables_.mentionCount() > 0)) affect(Effect::Query);
+}
+
+void Parser::truncate(Range range) {
+    Index at = range.begin + 1;
+    if (tokens_.is(at, "cluster")) return;
+    affect(Effect::Action);
+    if (key(at) == Key::All || (key(at) == Key::Database && canBeName(key(at + 1)))) return unresolved(range);
+    if (key(at + 1) == Key::View) ++at;
+    tableList({key(at) == Key::Table || tokens_.is(at - 1, "materialized") ? at + 1 : at, range.end}, Access::Truncate);
 }
 
 void Parser::use(Range range) {

@@ -71,10 +71,12 @@ private:
     void statement(Range range);
     void namedStatement(Range range);
     void selectStatement(Range range);
+    void truncate(Range range);
     void use(Range range);
     void explain(Range range);
     void flush();
     [[nodiscard]] Index endOf(Range range) const;
+    [[nodiscard]] bool chainsStatements(Index at) const;
     [[nodiscard]] bool isTransactSql() const;
     [[nodiscard]] bool isInBlock() const;
     [[nodiscard]] bool isBareCall(Range range) const;
@@ -98,8 +100,15 @@ private:
     Index into(Range range, Level& level);
     [[nodiscard]] bool startsFromClause(Index from) const;
     [[nodiscard]] bool endsSourceList(Index at) const;
+    [[nodiscard]] bool isTableArgument(Index word, const Level& level) const;
+    [[nodiscard]] bool marksStream(Index at) const;
     [[nodiscard]] bool isTableHint(Index paren) const;
     [[nodiscard]] Index aliasAt(Range range) const;
+
+    // table_functions.cpp
+    void tableFunction(Name name, Index paren);
+    bool rowsetFunction(std::string_view function, Range arguments);
+    void tablesNamedBy(Range expression);
 
     // changes.cpp
     Index insertTarget(Range range, Level& level);
@@ -108,6 +117,7 @@ private:
     void merge(Range range);
     void resolveTarget(Name target, std::size_t firstSource, Index scope);
     void updateJoined(Range range, Index set, std::size_t firstSource, Index scope);
+    void directory(Index at);
     [[nodiscard]] Index afterModifiers(Index at) const;
 
     // definitions.cpp
@@ -127,6 +137,8 @@ private:
     void copy(Range range);
     void load(Range range);
     bool transfer(Range range);
+    void importTables(Range range);
+    void applyChanges(Range range);
     void storagePaths(Range range, Access access);
 
     // blocks.cpp
@@ -146,11 +158,12 @@ private:
     // routines.cpp
     Index routine(Range range, Index object);
     Index trigger(Range range, Index object);
+    Index alert(Range range, Index object);
     Index package(Range range, Index object);
     Index routineBody(Range range, Routine routine, Index header);
     Index startRoutine(Index body, Routine routine, bool wholeBatch);
     void quotedBody(Index string, Range header);
-    int declareParameters(Range range);
+    void declareParameters(Range range, Routine& routine);
     void enterPackageCode();
     void finishPackage();
 

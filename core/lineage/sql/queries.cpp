@@ -111,7 +111,7 @@ Index Parser::clause(Range range, Level& level) {
             if (key(at + 1) == Key::Into || tokens_.is(at + 1, "overwrite")) return insertTarget(rest, level);
             break;
         case Key::Table:
-            if (key(at + 1) == Key::LeftParen && key(at - 1) == Key::Arrow && !tokens_.startsQuery(at + 1)) {
+            if (isTableArgument(at, level)) {
                 source(tokens_.inside(at + 1), level);
                 return tokens_.after(at + 1);
             }
@@ -180,7 +180,8 @@ bool Parser::endsSourceList(Index at) const {
         case Key::View:
             return key(at - 1) == Key::Lateral;
         case Key::For:
-            return !tokens_.is(at + 1, {"system_time", "timestamp", "version", "system_version", "join"});
+            return !tokens_.is(at + 1, {"system_time", "timestamp", "version", "system_version", "join"}) &&
+                   !tokens_.is(at - 1, {"partition", "subpartition", "period"});
         case Key::Window:
             return key(at + 2) == Key::As;
         case Key::Settings:
@@ -193,6 +194,26 @@ bool Parser::endsSourceList(Index at) const {
         default:
             return false;
     }
+}
+
+/// `f(input => TABLE(orders))` and `f(TABLE(orders))`.
+bool Parser::isTableArgument(Index word, const Level& level) const {
+    if (key(word + 1) != Key::LeftParen || tokens_.startsQuery(word + 1)) return false;
+    if (key(word - 1) == Key::Arrow) return true;
+    const bool startsArgument = key(word - 1) == Key::LeftParen
+                                    ? key(word - 2) == Key::Name
+                                    : key(word - 1) == Key::Comma && level.verb == Key::Nothing;
+    const Range inside = tokens_.inside(word + 1);
+    // Oracle's TABLE() unnests a collection.
+    return startsArgument && !session_.traits.surely(Trait::SqlPlus) &&
+           readName(tokens_, inside, session_).range.end == inside.end;
+}
+
+bool Parser::marksStream(Index at) const {
+    if (!tokens_.is(at, "stream")) return false;
+    return key(at + 1) == Key::LeftParen || key(at + 2) == Key::Dot ||
+           (isOneOf(key(at + 1), Key::Name, Key::QuotedName) &&
+            (has(Trait::StreamSources) || key(at + 2) == Key::LeftParen));
 }
 
 bool Parser::isTableHint(Index paren) const {
@@ -214,8 +235,14 @@ Index Parser::source(Range range, const Level& level) {
     if (key(at) == Key::Lateral && key(at + 1) != Key::View) ++at;
     if (key(at) == Key::Only && (canBeName(key(at + 1)) || key(at + 1) == Key::LeftParen)) ++at;
     if (key(at + 1) == Key::Colon && key(at) == Key::Name && !tokens_.token(at + 2).glued) at += 2;  // alias: table
-    if (tokens_.is(at, "stream") && (key(at + 2) == Key::Dot || key(at + 1) == Key::LeftParen)) ++at;
+    if (marksStream(at)) ++at;
     if (at >= range.end) return range.end;
+    // Redshift's UNPIVOT of a column, and the result of an earlier statement.
+    if (key(at) == Key::Unpivot && key(at + 2) == Key::Dot) return at + 1;
+    if (has(Trait::StatementChains) && tokens_.text(at).size() == 2 && tokens_.text(at)[0] == '$' &&
+        isDigit(tokens_.text(at)[1])) {
+        return at + 1;
+    }
 
     Source found{.range = {at, at}, .scope = level.scope};
     const bool isJoin = key(at) == Key::LeftParen ? !tokens_.startsQuery(at + 1) || key(at + 1) == Key::LeftParen
@@ -241,11 +268,7 @@ Index Parser::source(Range range, const Level& level) {
         found.alias = end - 1;
         const bool isObject = name.kind == Name::Kind::Object;
         if (isObject && end < range.end && key(end) == Key::LeftParen && !isTableHint(end)) {
-            if (name.text.starts_with("read_") || name.text == "parquet_scan") {
-                path(end + 1, Access::Read);
-            } else if (name.text != "unnest" && name.text != "generate_series") {
-                session_.recordCall(std::move(name.text), tokens_.line(at));
-            }
+            tableFunction(std::move(name), end);
             found.alias = 0;
             found.range.end = group(end, range.end);
         } else if (const auto* cte = isObject ? tables_.findCte(name.text, at) : nullptr) {

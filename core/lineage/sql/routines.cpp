@@ -1,6 +1,7 @@
 // The headers of procedures, functions, triggers and packages, up to where the body starts.
 #include "core/lineage/sql/evaluator.h"
 #include "core/lineage/sql/foreign_body.h"
+#include "core/lineage/sql/parameters.h"
 #include "core/lineage/sql/parser.h"
 #include "core/lineage/sql/scan_limits.h"
 
@@ -36,17 +37,16 @@ Index Parser::routine(Range range, Index object) {
     const bool isProcedure = isOneOf(key(object), Key::Procedure, Key::Proc);
     Routine found{.name = isDeclared ? name.text : session_.qualified(name.text),
                   .kind = isProcedure ? RoutineKind::Procedure : RoutineKind::Function,
-                  .line = tokens_.line(range.begin),
-                  .requiredArguments = declareParameters(parameters)};
+                  .line = tokens_.line(range.begin)};
+    declareParameters(parameters, found);
     const bool looksTransactSql = key(object) == Key::Proc || key(parameters.begin) == Key::Variable ||
                                   key(range.begin) == Key::Alter || key(range.begin + 2) == Key::Alter;
     if (looksTransactSql && has(Trait::Guesses)) tokenizer_.assumeTransactSql();
     return routineBody(range, std::move(found), std::min(header, range.end));
 }
 
-/// Returns how many must be given.
-int Parser::declareParameters(Range range) {
-    int required = 0;
+void Parser::declareParameters(Range range, Routine& routine) {
+    std::set<ParameterUse> uses;
     for (const Range parameter : tokens_.splitAtCommas(range)) {
         Index name = parameter.begin;
         const bool isResult =
@@ -55,9 +55,12 @@ int Parser::declareParameters(Range range) {
         session_.variables.declare(variableName(tokens_, name), {SqlText::unknown(tokens_.line(name))});
         const bool hasDefault = tokens_.find(parameter, Key::Equals, Key::Assign) < parameter.end ||
                                 tokens_.findWord(parameter, {"default"}) < parameter.end;
-        if (!isResult && !hasDefault) ++required;
+        if (isResult || hasDefault) continue;
+        ++routine.requiredArguments;
+        uses.insert(useOfParameter(tokens_, {name, parameter.end}));
     }
-    return required;
+    const bool takesOneKey = routine.requiredArguments == 1 && uses.contains(ParameterUse::Key);
+    routine.takesNoDate = !uses.contains(ParameterUse::Date) && (takesOneKey || uses.contains(ParameterUse::Payload));
 }
 
 Index Parser::routineBody(Range range, Routine routine, Index header) {
@@ -158,7 +161,8 @@ void Parser::quotedBody(Index string, Range header) {
     }
 }
 
-/// Triggers, and what else a database runs by itself: MySQL's events, Snowflake's tasks and pipes, PostgreSQL's rules.
+/// Triggers, and what else a database runs by itself: MySQL's events, Snowflake's tasks and pipes, PostgreSQL's rules,
+/// Hive's scheduled queries.
 Index Parser::trigger(Range range, Index object) {
     if (!frames_.empty() && frames_.front().kind <= Frame::Kind::Package) closeBlocks();
     session_.count(Effect::Definition);
@@ -173,7 +177,8 @@ Index Parser::trigger(Range range, Index object) {
         if (current == Key::Table && tokens_.is(body - 1, {"old", "new"})) {
             declareTemporary(nameAt({key(body + 1) == Key::As ? body + 2 : body + 1, range.end}));
         }
-        const bool isAlias = tokens_.is(body - 1, {"old", "new", "parent", "table", "row", "execute", "exec"});
+        const bool isAlias =
+            tokens_.is(body - 1, {"old", "new", "parent", "table", "row", "execute", "exec", "executed"});
         if (current == Key::Do || (current == Key::As && !isAlias && !isRule)) {
             if (isTrigger && has(Trait::Guesses)) tokenizer_.assumeTransactSql();
             ++body;
@@ -195,6 +200,18 @@ Index Parser::trigger(Range range, Index object) {
     declaring_ = false;
     return startRoutine(body, {session_.qualified(name.text), RoutineKind::Trigger, tokens_.line(range.begin)},
                         isTrigger && isTransactSql());
+}
+
+/// Snowflake's alert has an IF with no END IF.
+Index Parser::alert(Range range, Index object) {
+    session_.count(Effect::Definition);
+    const Name name = nameAt({tokens_.afterIfExists(object + 1), range.end});
+    const Index test = tokens_.find({name.range.end, range.end}, Key::If);
+    const Index then = tokens_.find({test, range.end}, Key::Then);
+    if (then + 1 >= range.end) return range.end;
+    startRoutine(then + 1, {session_.qualified(name.text), RoutineKind::Trigger, tokens_.line(range.begin)}, false);
+    walk({test + 1, then});
+    return then + 1;
 }
 
 Index Parser::package(Range range, Index object) {

@@ -8,6 +8,12 @@ public:
     StatementEndFinder(const Tokens& tokens, Index begin, bool transactSql)
         : tokens_(tokens), transactSql_(transactSql) {
         setVerb(begin);
+        // After Oracle's WITH FUNCTION, CTEs follow a semicolon.
+        if (const Index body = tokens.cteBody(begin);
+            verb_ == Key::Name && body != 0 && tokens.key(body - 1) == Key::As) {
+            verb_ = Key::With;
+            awaitsBody_ = true;
+        }
         isCondition_ = isOneOf(verb_, Key::If, Key::While, Key::Elsif, Key::Elseif);
     }
 
@@ -55,7 +61,8 @@ private:
         const Key before = tokens_.key(at - 1);
         if (before == Key::All) return isOneOf(tokens_.key(at - 2), Key::Union, Key::Except, Key::Intersect);
         if (before == Key::On || before == Key::Commit) return verb_ == Key::Create && !transactSql_;
-        if (before == Key::Name) return tokens_.is(at - 1, {"key", "show", "before", "after"}) && !transactSql_;
+        if (before == Key::Name)
+            return tokens_.is(at - 1, {"key", "show", "before", "after", "vacuum"}) && !transactSql_;
         if (before == Key::Colon) return false;
         return (before >= Key::Comma && before <= Key::Operator) ||
                isOneOf(before, Key::And, Key::As, Key::By, Key::Distinct, Key::Do, Key::Except, Key::For, Key::From,

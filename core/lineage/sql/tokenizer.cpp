@@ -139,6 +139,9 @@ Tokenizer::Ending Tokenizer::step() {
         case '[':
             if (bracketName()) return Ending::None;
             break;
+        case '<':
+            if (templateParameter()) return Ending::None;
+            break;
         case '\\':
             return backslashCommand();
         default:

@@ -41,6 +41,7 @@ public:
     /// Whether the text so far has shown something that only T-SQL has.
     [[nodiscard]] bool sawTransactSql() const { return sawTransactSql_; }
     void assumeTransactSql() { sawTransactSql_ = true; }
+    [[nodiscard]] bool sawTemplateParameter() const { return sawTemplateParameter_; }
 
 private:
     // tokenizer.cpp
@@ -75,6 +76,7 @@ private:
     void delimited(std::size_t begin, std::string_view closer, Key key);
     bool dollarQuoted();
     bool bracketName();
+    bool templateParameter();
     void blockComment();
     [[nodiscard]] bool opensTripleQuote(std::size_t quoteAt, bool raw) const;
     [[nodiscard]] bool looksEscaped(std::size_t quoteAt) const;
@@ -116,6 +118,7 @@ private:
     bool commentsNest_;
     bool copyDataEnds_ = true;
     bool sawTransactSql_ = false;
+    bool sawTemplateParameter_ = false;
 };
 
 }  // namespace nightjar::lineage::sql

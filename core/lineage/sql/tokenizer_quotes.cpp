@@ -115,6 +115,23 @@ bool Tokenizer::bracketName() {
     return true;
 }
 
+/// Management Studio's `<name, type, example>`. Only the type of names, or none, tells it from two comparisons.
+bool Tokenizer::templateParameter() {
+    if (!traits_.has(Trait::Sqlcmd) || !isLetter(peek(at_ + 1))) return false;
+    const std::string_view line = restOfLine(at_);
+    const std::size_t closer = line.find('>');
+    if (closer == line.npos) return false;
+    const std::string_view fields = line.substr(0, closer);
+    const std::size_t first = fields.find(',');
+    const std::size_t last = fields.rfind(',');
+    if (first == last) return false;
+    const std::string_view type = trimmed(fields.substr(first + 1, last - first - 1));
+    if (!type.empty() && !sameWord(type, "sysname")) return false;
+    push(Key::Name, closer + 1).templated = true;
+    sawTemplateParameter_ = true;
+    return true;
+}
+
 void Tokenizer::blockComment() {
     if (peek(at_ + 2) == '!' && traits_.has(Trait::ExecutableComments) &&
         (!traits_.has(Trait::Guesses) || isDigit(peek(at_ + 3)))) {

@@ -18,7 +18,13 @@ void Parser::copy(Range range) {
         }
         return;
     }
-    if (key(range.begin) == Key::From || tokens_.is(range.begin, "files")) return;
+    // A whole database, and a COPY that Redshift has stored, name none of their tables.
+    const bool isJob =
+        tokens_.is(range.begin, "job") && tokens_.is(range.begin + 1, {"run", "list", "show", "alter", "drop"});
+    if (key(range.begin) == Key::From || (isJob && tokens_.is(range.begin + 1, "run"))) {
+        return unresolved({range.begin - 1, range.end});
+    }
+    if (isJob || tokens_.is(range.begin, "files")) return;
     const Index direction = tokens_.find(range, Key::From, Key::To);
     const bool loads = key(direction) == Key::From;
     if (key(range.begin) == Key::LeftParen) {
@@ -46,6 +52,25 @@ void Parser::load(Range range) {
     const Index files = tokens_.find({at, range.end}, Key::From);
     storagePaths({files, range.end}, Access::Read);
     walk({at, files});
+}
+
+void Parser::importTables(Range range) {
+    if (tokens_.is(range.begin + 1, "foreign")) return affect(Effect::Definition);
+    affect(Effect::Action);
+    const Index from = tokens_.find(range, Key::From);
+    const Range target{tokens_.find({range.begin, from}, Key::Table, Key::Into) + 1, from};
+    if (target.empty()) {
+        unresolved(range);  // The files name the tables.
+    } else {
+        table(target, Access::Modify);
+    }
+    path(from + 1, Access::Read);
+}
+
+/// Databricks' `APPLY CHANGES INTO` and `AUTO CDC INTO`.
+void Parser::applyChanges(Range range) {
+    const Index end = table({tokens_.find(range, Key::Into) + 1, range.end}, Access::Modify);
+    source({tokens_.find({end, range.end}, Key::From) + 1, range.end}, {.scope = range});
 }
 
 /// BigQuery names its files among other options.
@@ -80,21 +105,27 @@ bool Parser::transfer(Range range) {
         if (key(verb + 1) == Key::Table) {
             table(named, Access::Read);
             path(tokens_.find(rest, Key::To) + 1, Access::Modify);
+        } else if (key(verb + 1) == Key::Database) {
+            unresolved(range);
         } else {
             const Index as = tokens_.find(rest, Key::As);
             storagePaths({verb, as}, Access::Modify);
             walk({as + 1, range.end});
         }
     } else if (tokens_.is(verb, "import")) {
-        affect(Effect::Action);
-        if (afterTable < range.end) table(named, Access::Modify);
-        path(tokens_.find(rest, Key::From) + 1, Access::Read);
+        importTables(range);
+    } else if (key(verb) == Key::Apply && tokens_.is(verb + 1, "changes")) {
+        applyChanges(range);
+    } else if (tokens_.is(verb, "system") && key(verb + 1) == Key::Refresh) {
+        transfer(rest);
     } else if (tokens_.is(verb, {"msck", "repair"})) {
         // In Hive and Spark it adds partitions; MySQL's REPAIR TABLE is upkeep.
         if (tokens_.is(verb, "msck") || session_.traits.surely(Trait::HiveClient)) table(named, Access::Modify);
     } else if (tokens_.is(verb, {"restore", "flashback", "undrop"})) {
         affect(Effect::Action);
-        if (key(verb + 1) == Key::Table) tableList(named, Access::Modify);
+        if (afterTable <= verb + 3 && key(afterTable - 1) == Key::Table) tableList(named, Access::Modify);
+        if (const Index to = tokens_.find(rest, Key::Rename) + 2; to < range.end)
+            table({to, range.end}, Access::Modify);
     } else if (tokens_.is(verb, "exchange")) {
         table({table({verb + 2, range.end}, Access::Build) + 1, range.end}, Access::Build);
     } else if (tokens_.is(verb, "cache")) {

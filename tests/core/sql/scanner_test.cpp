@@ -108,6 +108,11 @@ private Q_SLOTS:
         QCOMPARE(found.routines.at(1).kind, RoutineKind::Function);
     }
 
+    void showsOnlyTheStartOfAnUnknownStatement() {
+        const Lineage found = scanned("CHANGE MASTER TO MASTER_PASSWORD = 'hunter2'", Dialect::MySql);
+        QCOMPARE(listed(found.unresolved, [](const Unresolved& entry) { return entry.text; }), "CHANGE MASTER");
+    }
+
     void listsPlainViewsWithTheirSources() {
         const Lineage found = scanned("CREATE VIEW v AS SELECT * FROM b, a, b; CREATE MATERIALIZED VIEW m AS TABLE v");
         QCOMPARE(listed(found.views,
