@@ -43,11 +43,15 @@ bool isNamedAsSetup(std::string_view path, const TableNames& written, bool isPro
         R"((?<![a-z])(?i:set-?up|tear-?down|uninstall|(post|pre)-?deployment)|Setup|Teardown)");
     static const QRegularExpression kReset(
         R"(((?<![a-z])(?i:reset|reseed|wipe|(drop|truncate)_all)|Reset|Reseed)(?![a-z]))");
+    static const QRegularExpression kOneOff(
+        R"((?<![a-z])(?i:^configur(e|ation)|(?<!ab[-_])(sample|test|demo)[-_ ]?data|init([-_ ].*)?[-_ ]?(db|database))(?![a-z]))"
+        R"(|(Sample|Test|Demo)Data(?![a-z]))");
     const auto isCalled = [&](const QRegularExpression& word, std::string_view name) {
         return hasMatch(word, name) &&
                std::ranges::none_of(written, [&](std::string_view table) { return hasMatch(word, table); });
     };
-    return isCalled(kSetup, path) || ((written.size() > 1 || isProcedure) && isCalled(kReset, stemOf(path)));
+    return isCalled(kSetup, path) || isCalled(kOneOff, stemOf(path)) ||
+           ((written.size() > 1 || isProcedure) && isCalled(kReset, stemOf(path)));
 }
 
 }  // namespace
@@ -89,23 +93,6 @@ std::optional<FileVerdict> bystanderVerdict(const SourceFile& source, const Reac
     if (!installs && !isNamedAsSetup(source.path(), written, procedure != nullptr)) return std::nullopt;
     if (mentionsTheDate(source.text()) || mentionsAny(source.text(), {"NIGHTJAR_DATE"})) return std::nullopt;
     return FileVerdict{FileRole::Other, "It looks like a script that sets up or resets a database.", true};
-}
-
-bool takesNoDate(const lineage::Routine& routine, std::string_view definition) {
-    constexpr auto kOptions =
-        QRegularExpression::CaseInsensitiveOption | QRegularExpression::DotMatchesEverythingOption;
-    static const QRegularExpression kDateWord(R"(date|day|time|period|month|week|ymd|dt|\bds\b)", kOptions);
-    static const QRegularExpression kOtherWord(
-        R"((id|name|key|code)\W+\w|\b((big|small|tiny)?int(eger)?|bit|bool(ean)?|jsonb?|xml|uuid|uniqueidentifier|readonly)\b|\(max\))",
-        kOptions);
-    const QRegularExpression firstParameter(
-        R"(\b(?:procedure|proc)\s+[^\n(@]*?)" +
-            QRegularExpression::escape(QString::fromStdString(std::string(unqualified(routine.name)))) +
-            R"([\]`"]?[\s(]+(.{1,120}?)(?:[,\n)]|\bas\b|$)\)?)",
-        kOptions);
-    const auto match = firstParameter.match(QString::fromStdString(std::string(definition)));
-    const QString parameter = match.captured(1) + ')';
-    return !parameter.contains(kDateWord) && parameter.contains(kOtherWord);
 }
 
 }  // namespace nightjar::project

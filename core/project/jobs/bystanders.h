@@ -13,7 +13,4 @@ namespace nightjar::project {
 /// Whether it lies where tests do, or is named and written like one.
 [[nodiscard]] bool isTestScript(const FileText& script);
 
-/// Whether the routine's first parameter is plainly something other than a date, such as `@CityID int`.
-[[nodiscard]] bool takesNoDate(const lineage::Routine& routine, std::string_view definition);
-
 }  // namespace nightjar::project

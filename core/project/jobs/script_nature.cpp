@@ -87,9 +87,9 @@ ScriptNature natureOfDefinitions(FileIndex file, const ScriptIndex& scripts) {
     Reach call(scripts);
     call.addCall(*sole);
     if (sole->routine->kind == lineage::RoutineKind::Procedure && changesAnyData(call)) {
-        if (sole->routine->requiredArguments == 1 && takesNoDate(*sole->routine, scripts.source(file).text())) {
+        if (sole->routine->takesNoDate) {
             return {{FileRole::Setup,
-                     fmt::format("It defines {}, whose one argument is no date; `call` makes it a job.", name)},
+                     fmt::format("It defines {}, whose arguments hold no date; `call` makes it a job.", name)},
                     JobKind::Procedure,
                     sole};
         }
@@ -129,6 +129,7 @@ ScriptNature natureByWhatItDoes(FileIndex file, const Reach& reach, const Script
     const Lineage& own = source.lineage();
     if (own.onlyDefines)
         return {{FileRole::Other, "It is a library: it never calls the functions that name tables.", true}};
+    if (own.hasBlanksToFill) return {{FileRole::Other, "It is a template whose names are not filled in.", true}};
     if (own.dropsSchema) return {{FileRole::Setup, "It drops a schema or a database."}};
     if (onlyRunsOtherFiles(source, scripts)) {
         return {{FileRole::Driver, "It does nothing but run other files; those are the jobs."}};
