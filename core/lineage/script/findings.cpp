@@ -154,6 +154,9 @@ std::string Findings::excerpt(int line) {
     }
     const std::size_t index = std::clamp<std::size_t>(static_cast<std::size_t>(line), 1, lineStarts_.size()) - 1;
     std::string_view text = source_.substr(lineStarts_[index], 2 * kExcerptBytes);
+    // A line that only opens a tag or a bracket says nothing without the next.
+    const bool onlyOpens = trimmed(text.substr(0, text.find('\n'))).find_first_not_of("{%-([") == text.npos;
+    if (onlyOpens && text.find('\n') != text.npos) text.remove_prefix(text.find('\n') + 1);
     text = trimmed(text.substr(0, text.find('\n')));
     std::size_t length = std::min(text.size(), kExcerptBytes);
     while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;

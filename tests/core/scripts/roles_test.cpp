@@ -252,6 +252,12 @@ private Q_SLOTS:
         if (!advice.isEmpty()) QVERIFY(QString::fromStdString(lineage.warnings.front().message).contains(advice));
     }
 
+    void showsTheLineAfterAnOpeningTag() {
+        const Lineage lineage = scanFile("m.sql", "{{ config() }}\n{{\n    stack(tables())\n}}");
+        QCOMPARE(lineage.unresolved.size(), 1U);
+        QCOMPARE(lineage.unresolved.front().text, "stack(tables())");
+    }
+
     void keepsPasswordsOutOfExcerpts() {
         const Lineage lineage = scanFile("a.sh",
                                          "mysql -uroot -phunter2 -e \"$1\"\nPGPASSWORD=hunter2 psql -c \"$1\"\npsql "
