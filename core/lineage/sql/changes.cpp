@@ -26,7 +26,10 @@ Index Parser::insertTarget(Range range, Level& level) {
         level.manyTargets = true;
         return at;
     }
+    // A flow of Databricks says ONCE on either side of INTO.
+    if (tokens_.is(at, "once") && key(at + 1) == Key::Into) ++at;
     if (key(at) == Key::Into) ++at;
+    if (tokens_.is(at, "once") && isOneOf(key(at + 2), Key::By, Key::Dot) && canBeName(key(at + 1))) ++at;
     if (tokens_.is(at, "local") && tokens_.is(at + 1, "directory")) ++at;
     if (tokens_.is(at, "directory") && (tokens_.isText(at + 1) || key(at + 1) == Key::Using)) {
         directory(at + 1);

@@ -114,6 +114,8 @@ bool Parser::transfer(Range range) {
         }
     } else if (tokens_.is(verb, "import")) {
         importTables(range);
+    } else if (tokens_.is(verb, "pragma") && tokens_.is(verb + 1, "import_database")) {
+        importTables(range);
     } else if (key(verb) == Key::Apply && tokens_.is(verb + 1, "changes")) {
         applyChanges(range);
     } else if (tokens_.is(verb, "system") && key(verb + 1) == Key::Refresh) {
