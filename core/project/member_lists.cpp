@@ -5,6 +5,7 @@
 #include "core/project/shell_command.h"
 
 #include <QCryptographicHash>
+#include <QFile>
 #include <QSaveFile>
 #include <QStringList>
 

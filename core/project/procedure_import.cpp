@@ -6,6 +6,7 @@
 #include "core/project/settings/settings_file.h"
 #include "core/project/settings_edit.h"
 
+#include <QFile>
 #include <QRegularExpression>
 #include <QSaveFile>
 #include <QSqlDatabase>

@@ -3,6 +3,7 @@
 #include "core/project/settings/settings_file.h"
 #include "core/project/settings_edit.h"
 
+#include <QFile>
 #include <QSaveFile>
 
 #include <fmt/format.h>

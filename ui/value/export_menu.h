@@ -2,6 +2,7 @@
 #include "core/value/export/export.h"
 #include "ui/value/value_source.h"
 
+#include <QCoreApplication>
 #include <QMenu>
 
 namespace nightjar::ui {

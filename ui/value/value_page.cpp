@@ -13,6 +13,7 @@
 
 #include <QDoubleSpinBox>
 #include <QDropEvent>
+#include <QFileInfo>
 #include <QMimeData>
 #include <QProgressBar>
 #include <QScrollArea>

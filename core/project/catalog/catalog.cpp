@@ -77,8 +77,13 @@ void followViews(std::span<JobDraft> drafts, const Views& views, const ProjectSe
         // The list grows as views lead to further views.
         for (std::size_t next = 0; next < draft.tables.size(); ++next) {
             if (!draft.tables[next].isRead()) continue;
-            const auto matches = viewNames.matching(draft.tables[next].name);
-            if (matches.empty() || built.contains(tableKey(draft.tables[next].name, settings))) continue;
+            auto matches = viewNames.matching(draft.tables[next].name);
+            if (matches.empty()) continue;
+            const std::string key = tableKey(draft.tables[next].name, settings);
+            if (built.contains(key)) continue;
+            // A schema's table that a job writes is not the view of the same bare name.
+            if (writtenNames.contains(key))
+                std::erase_if(matches, [&](std::string_view view) { return view.size() < key.size(); });
             const SourceLocation where = draft.tables[next].where;
             for (const std::string_view view : matches) {
                 if (!followed.insert(view).second) continue;

@@ -207,6 +207,10 @@ private Q_SLOTS:
             "select * from a')\n"
             "== x.py\nimport lib\nlib.first(c)\n== y.py\nfrom lib import second\nsecond(c)",
             "x>y");
+        row("a table named like a view",
+            "== v.sql\ndrop schema s; create view v as select * from t;\n== a.sql\ndelete from t;\n"
+            "== b.sql\ndelete from s.v;\n== c.sql\ninsert into c select * from s.v;",
+            "b>c");
         row("a view of a setup file",
             "== v.sql\ndrop schema s; create view v as select * from t;\n== a.sql\ndelete from t;\n== b.sql\ninsert "
             "into b select * from v;",
