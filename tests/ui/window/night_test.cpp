@@ -11,6 +11,8 @@
 #include <QSortFilterProxyModel>
 #include <QTableView>
 
+#include <fmt/format.h>
+
 using namespace nightjar;
 using namespace nightjar::test;
 

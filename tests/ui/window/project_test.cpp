@@ -4,6 +4,8 @@
 #include <QAbstractItemModelTester>
 #include <QTextBlock>
 
+#include <fmt/format.h>
+
 using namespace nightjar;
 using namespace nightjar::test;
 
