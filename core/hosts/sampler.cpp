@@ -14,7 +14,8 @@ namespace {
 constexpr std::array kFirstRoundLengths{Duration(100), Duration(300)};
 constexpr Duration kLongestHold = std::chrono::seconds(1);
 constexpr Duration kHungAfter = std::chrono::seconds(10);
-constexpr int kRoundsPerMountCheck = 5;
+constexpr int kRoundsPerMountCheck = 6;
+constexpr int kRoundsPerSpoolCheck = 3;
 constexpr Duration kListPauseWithAttempts = 3 * kSampleInterval;
 constexpr Duration kListPauseWhenIdle = 5 * kSampleInterval;
 /// A listing's cost grows with the host's processes, so the pause does too.
@@ -44,7 +45,7 @@ std::string Sampler::beginRound(Clock::time_point now, std::span<const std::stri
     std::string calls = heartbeat();
     for (std::size_t index = 0; index < disks_.size(); ++index) {
         Disk& disk = disks_[index];
-        const bool isDue = rounds_ % kRoundsPerMountCheck == 0 || (index == 0 && !isEarly);
+        const bool isDue = rounds_ % (index == 0 ? kRoundsPerSpoolCheck : kRoundsPerMountCheck) == 0;
         if (!isDue || disk.askedAt) continue;
         disk.askedAt = now;
         calls += call("disk", {std::to_string(index), disk.mount});

@@ -101,14 +101,15 @@ void GraphView::setScope(GraphScope scope, const std::string& job) {
 }
 
 void GraphView::requestLayout() {
+    std::exchange(layoutStop_, {}).request_stop();
     const auto revision = scene_.looks.revision;
     if (!revision) {
         layoutAnswer_.drop();
         adoptLayout(nullptr, {});
         return;
     }
-    const auto work = [revision, scope = scope_, job = scopeJob_] {
-        return layOutGraph(revision->graph, jobsInScope(revision->graph, scope, job));
+    const auto work = [revision, scope = scope_, job = scopeJob_, stop = layoutStop_.get_token()] {
+        return layOutGraph(revision->graph, jobsInScope(revision->graph, scope, job), stop);
     };
     layoutAnswer_.await(QtConcurrent::run(work),
                         [this, revision](GraphLayout layout) { adoptLayout(revision, std::move(layout)); });

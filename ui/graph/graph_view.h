@@ -18,6 +18,7 @@ class GraphView : public QWidget {
 
 public:
     explicit GraphView(QWidget* parent = nullptr);
+    ~GraphView() override { layoutStop_.request_stop(); }
 
     /// Lays the graph out in the background; the viewport and the selection stay. It forgets the states, captions
     /// and tints, which are indexed by this revision's JobId.
@@ -92,6 +93,7 @@ private:
     std::string explainedParent_;
     bool revealsAfterLayout_ = false;
     LatestAnswer layoutAnswer_;
+    std::stop_source layoutStop_;
     std::optional<QPointF> dragPosition_;
     bool isPanning_ = false;
     Minimap* minimap_;

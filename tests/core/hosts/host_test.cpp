@@ -132,6 +132,24 @@ private Q_SLOTS:
         QVERIFY(log.starts_with("first\n") && log.ends_with("last\n"));
     }
 
+    void clearsOutWhatIsOldButNotWhatItFollows_data() {
+        QTest::addColumn<bool>("isLocal");
+        QTest::newRow("local") << true;
+    }
+    void clearsOutWhatIsOldButNotWhatItFollows() {
+        Rig rig;
+        QVERIFY(rig.start(rig.job(kHeld)) && rig.awaitFile("starts"));
+        rig.host.reset();
+        const std::string root = "spool/v1/store/";
+        for (const char* file : {"work/1.log", "work/1.result", "work/7.usage"}) rig.folder.write(root + file, "0 0\n");
+        const QString age = "ln -s void claims/1 && ln -s void claims/2 && touch -h -d '40 days ago' work/* claims/*";
+        QCOMPARE(QProcess::execute("sh", {"-c", "cd \"$0\" && " + age, rig.folder.qtPath(root)}), 0);
+        rig.connect({{kAttempt, rig.job(kHeld)}});
+        const auto isClaimed = [&](const char* id) { return is_symlink(rig.folder.path() / root / "claims" / id); };
+        QTRY_VERIFY_WITH_TIMEOUT(!rig.folder.has(root + "work/1.log") && !isClaimed("2"), kPatience);
+        QVERIFY(isClaimed("1") && isClaimed("7") && rig.folder.has(root + "work/7.log"));
+    }
+
     void refusesAnOlderController() {
         Rig rig;
         QVERIFY(rig.start(rig.job("true")) && rig.finish());

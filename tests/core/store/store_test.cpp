@@ -3,6 +3,7 @@
 #include "core/model/log_limits.h"
 #include "core/store/controller_records.h"
 #include "core/store/history.h"
+#include "core/store/host_records.h"
 #include "core/store/logs.h"
 #include "core/store/migrations.h"
 #include "core/store/requests.h"
@@ -228,6 +229,25 @@ private Q_SLOTS:
             }
             QCOMPARE(loadLog(transaction, AttemptId(1)), "output");
             QCOMPARE(*loadRevision(transaction, *lastGoodRevision(transaction))->files.at(0).bytes, "never run");
+        }));
+    }
+
+    void oldSamplesAreMergedAndThenDropped() {
+        QVERIFY(inRun([](Transaction& transaction, const Attempt&) {
+            const Instant now = onDay(100);
+            for (const Duration age : std::initializer_list<Duration>{40 * 24h, 5 * 24h, 3h, 1h}) {
+                for (int tick = 0; tick < 60; ++tick) {
+                    saveSample(
+                        transaction, "etl",
+                        {.at = now - age + tick * 2s, .cpuPercent = tick % 2 * 80.0, .memoryAvailable = 100 - tick});
+                }
+            }
+            for (int round = 0; round < 2; ++round) thinSamples(transaction, now, 30 * 24h);
+            const auto samples = samplesAfter(transaction, "etl", {});
+            QCOMPARE(samples.size(), 1 + 2 + 60);
+            QCOMPARE(samples[0].at, onDay(95));
+            QCOMPARE(samples[0].cpuPercent, 40);
+            QCOMPARE(samples[0].memoryAvailable, 41);
         }));
     }
 

@@ -3,6 +3,7 @@
 #include "ui/hosts/load_trace.h"
 #include "ui/night/log_feed.h"
 
+#include <QRandomGenerator>
 #include <QTest>
 
 #include <fmt/format.h>
@@ -167,6 +168,18 @@ private Q_SLOTS:
         QVERIFY(layout.isHub[0] && layout.columns[0].links.empty());
         QCOMPARE(layout.directEdges.size(), 30U);
         QVERIFY(layout.looseTop && layout.height - *layout.looseTop < 20 * (kCardHeight + kRowGap));
+    }
+
+    void aLayoutThatIsStoppedIsWholeButTangled() {
+        QRandomGenerator dice(1);
+        Pairs pairs;
+        while (pairs.size() < 400) pairs.emplace(dice.bounded(100), 100 + dice.bounded(100));
+        const auto graph = graphOf(numbered(200), pairs);
+        std::stop_source stop;
+        stop.request_stop();
+        const auto stopped = layOutGraph(graph, graph.ids(), stop.get_token());
+        verifyNothingOverlaps(stopped);
+        QVERIFY(stopped.crossings > layOutGraph(graph, graph.ids()).crossings);
     }
 
     void leavesAGapWhereAHostWasSilent() {

@@ -23,7 +23,7 @@ public:
         layout_.isHub.resize(graph.size());
     }
 
-    GraphLayout build() {
+    GraphLayout build(const std::stop_token& stop) {
         std::vector<JobId> joined;
         std::vector<JobId> loose;
         for (const auto job : shown_) {
@@ -37,7 +37,7 @@ public:
 
         for (const auto job : joined) layout_.cardOf[job.index()] = addSpot({.job = job, .column = columnOf(job)});
         for (const auto job : joined) routeEdgesFrom(job);
-        layout_.crossings = untangle(layers_, layout_.spots);
+        layout_.crossings = untangle(layers_, layout_.spots, stop);
         layout_.height = settleHeights(layers_, layout_.spots);
         for (const auto& column : layers_.columns) layout_.columns.push_back(describeColumn(column));
         addGrid(loose);
@@ -132,8 +132,8 @@ private:
 
 }  // namespace
 
-GraphLayout layOutGraph(const Graph& graph, std::span<const JobId> shown) {
-    return LayoutBuilder(graph, shown).build();
+GraphLayout layOutGraph(const Graph& graph, std::span<const JobId> shown, const std::stop_token& stop) {
+    return LayoutBuilder(graph, shown).build(stop);
 }
 
 }  // namespace nightjar::ui

@@ -5,6 +5,7 @@
 #include <limits>
 #include <optional>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -72,6 +73,8 @@ struct GraphLayout {
 
 /// Lays out the jobs `shown` (sorted) from left to right. The same graph always gives the same layout, and time grows
 /// about as fast as the edges. Graphviz and its kin take seconds to minutes at a few thousand jobs.
-[[nodiscard]] GraphLayout layOutGraph(const Graph& graph, std::span<const JobId> shown);
+/// On `stop` it gives up untangling, which is most of its work, and returns what it has.
+[[nodiscard]] GraphLayout layOutGraph(const Graph& graph, std::span<const JobId> shown,
+                                      const std::stop_token& stop = {});
 
 }  // namespace nightjar::ui

@@ -11,7 +11,7 @@ struct Layers {
 };
 
 /// Orders each column so that few links cross, and returns how many do.
-std::size_t untangle(Layers& layers, const std::vector<Spot>& spots);
+std::size_t untangle(Layers& layers, const std::vector<Spot>& spots, const std::stop_token& stop);
 
 /// Gives each spot a height that keeps its column's order and its links as level as can be. Returns the whole height.
 double settleHeights(const Layers& layers, std::vector<Spot>& spots);

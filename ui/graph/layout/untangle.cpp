@@ -19,14 +19,15 @@ public:
     Untangler(Layers& layers, const std::vector<Spot>& spots)
         : layers_(layers), spots_(spots), place_(spots.size()), part_(spots.size()), key_(spots.size()) {}
 
-    std::size_t run() {
+    std::size_t run(const std::stop_token& stop) {
+        const auto goesOn = [&] { return fewest_ > 0 && (best_.empty() || !stop.stop_requested()); };
         std::vector<SpotIndex> roots;
         for (const auto& column : layers_.columns) roots.insert(roots.end(), column.begin(), column.end());
         std::minstd_rand dice;
         const auto starts = std::clamp<std::size_t>(kSpotBudget / (roots.size() + 1), 1, kMostStarts);
-        for (std::size_t start = 0; start < starts && fewest_ > 0; ++start) {
+        for (std::size_t start = 0; start < starts && goesOn(); ++start) {
             orderByWalk(roots);
-            for (int sweep = 0; sweep < kSweeps && fewest_ > 0; ++sweep) {
+            for (int sweep = 0; sweep < kSweeps && goesOn(); ++sweep) {
                 sweepOnce(sweep % 2 == 0);
                 for (auto& column : layers_.columns) swapNeighbours(column, sweep % 4 >= 2);
                 keepIfBest();
@@ -169,8 +170,8 @@ private:
 
 }  // namespace
 
-std::size_t untangle(Layers& layers, const std::vector<Spot>& spots) {
-    return Untangler(layers, spots).run();
+std::size_t untangle(Layers& layers, const std::vector<Spot>& spots, const std::stop_token& stop) {
+    return Untangler(layers, spots).run(stop);
 }
 
 }  // namespace nightjar::ui
