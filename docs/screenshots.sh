@@ -36,7 +36,7 @@ xdotool key ctrl+k type dws/pay_daily
 xdotool key Return
 wait_for_successes 17
 capture graph
-xdotool key ctrl+4
+xdotool key ctrl+4 sleep 0.5 mousemove 765 623 click 1 mousemove 30 600  # "Jobs only"
 wait_for_successes 27
 capture hosts
 

@@ -52,6 +52,9 @@ struct HostReport {
 struct LoadReport {
     std::vector<HostReport> hosts;
     std::vector<BacklogSample> backlog;  ///< Oldest first; each stands until the next.
+
+    /// Empty if it is no job's. Hosts may share a machine, as the demo's do, and then see each other's jobs.
+    [[nodiscard]] std::string jobOf(const ProcessSample& process) const;
 };
 
 enum class ControllerPlace { Nowhere, Here, Elsewhere };

@@ -124,9 +124,11 @@ void ActivityCard::showHost(const service::HostReport& host) {
 
 void ActivityCard::showProcesses(const service::HostReport& host, bool jobsOnly) {
     constexpr double kNotableLoad = 20;
-    processModel_->showHost(host, jobsOnly);
+    const auto load = workspace_.session().load();
+    processModel_->showHost(*load, host, jobsOnly);
     const auto busiest = std::ranges::max_element(host.processes, {}, &ProcessSample::cpuPercent);
-    const bool isForeign = busiest != host.processes.end() && !busiest->attempt && busiest->cpuPercent >= kNotableLoad;
+    const bool isForeign = busiest != host.processes.end() && !busiest->attempt && load->jobOf(*busiest).empty() &&
+                           busiest->cpuPercent >= kNotableLoad;
     header()->setTitle(tr("Processes on %1").arg(toQt(host.settings.name)));
     header()->setSubtitle(isForeign ? tr("the largest load is not one of this project’s jobs") : QString());
     figures_->setText(host.samples.empty() ? QString() : figuresOf(host.samples.back()));

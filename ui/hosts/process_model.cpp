@@ -18,14 +18,15 @@ QVariant processAlignment(int column) {
 
 }  // namespace
 
-void ProcessModel::showHost(const service::HostReport& host, bool jobsOnly) {
+void ProcessModel::showHost(const service::LoadReport& load, const service::HostReport& host, bool jobsOnly) {
     constexpr double kOneCore = 100;
     std::vector<Row> rows;
     busiest_ = kOneCore;
     for (const auto& process : host.processes) {
-        const auto attempt = std::ranges::find(host.live, process.attempt, &Attempt::id);
-        if (jobsOnly && attempt == host.live.end()) continue;
-        rows.push_back({process, attempt == host.live.end() ? "" : attempt->job});
+        std::string job = load.jobOf(process);
+        // The table may be a moment older than the attempts, and still show one that has ended.
+        if (job.empty() && (jobsOnly || process.attempt)) continue;
+        rows.push_back({process, std::move(job)});
         busiest_ = std::max(busiest_, process.cpuPercent);
     }
     const int before = rowCount();
@@ -59,7 +60,7 @@ QString ProcessModel::text(const Row& row, int column) {
         case CommandColumn:
             return toQt(process.arguments.empty() ? process.name : process.arguments).simplified();
         case JobColumn:
-            return row.job.empty() ? tr("not a job here") : toQt(row.job);
+            return row.job.empty() ? tr("not a job") : toQt(row.job);
         case CpuColumn:
             return tr("%1%").arg(process.cpuPercent, 0, 'f', 1);
         case MemoryColumn:

@@ -15,7 +15,7 @@ public:
     using QAbstractTableModel::QAbstractTableModel;
 
     /// Never resets, so a view keeps its place.
-    void showHost(const service::HostReport& host, bool jobsOnly);
+    void showHost(const service::LoadReport& load, const service::HostReport& host, bool jobsOnly);
     /// Empty for a process that is no job's.
     [[nodiscard]] const std::string& jobAt(int row) const { return rows_[static_cast<std::size_t>(row)].job; }
 
