@@ -22,10 +22,10 @@ HostMenu::HostMenu(Workspace& workspace, QWidget* parent)
 void HostMenu::follow(const service::HostReport& host) {
     const auto condition = host.status.condition;
     host_ = host.settings.name;
-    liveJobs_ = host.live.size();
     drain_->setVisible(!host.status.isDrained);
     undrain_->setVisible(host.status.isDrained);
-    abandon_->setEnabled(liveJobs_ > 0 && (condition == HostCondition::Away || condition == HostCondition::Refused));
+    abandon_->setEnabled(!host.live.empty() &&
+                         (condition == HostCondition::Away || condition == HostCondition::Refused));
 }
 
 Request HostMenu::request(RequestKind kind) const {
@@ -33,12 +33,12 @@ Request HostMenu::request(RequestKind kind) const {
 }
 
 void HostMenu::askToAbandon() {
-    auto* question = new Question(
-        tr("Abandon %1?").arg(toQt(host_)),
-        tr("%1 there will count as lost, and can then be rerun on another host. Do this only if you know that the host "
-           "is down: if it is only out of reach, they still run, and a rerun would do their work twice.")
-            .arg(countText(liveJobs_, tr("The %1 job"), tr("The %1 jobs"))),
-        parentWidget());
+    auto* question =
+        new Question(tr("Abandon %1?").arg(toQt(host_)),
+                     tr("Its jobs will count as lost, and can then be rerun on another host. Do this only if you know "
+                        "that the host is "
+                        "down: if it is only out of reach, they still run, and a rerun would do their work twice."),
+                     parentWidget());
     question->confirm()->setText(tr("It is down: abandon it"));
     question->dismiss()->setText(tr("Keep waiting"));
     connect(question, &QDialog::accepted, this, [this] { workspace_.session().submit(request(RequestKind::Abandon)); });

@@ -20,7 +20,6 @@ private:
 
     Workspace& workspace_;
     std::string host_;
-    std::size_t liveJobs_ = 0;
     QAction* drain_;
     QAction* undrain_;
     QAction* abandon_;

@@ -1,16 +1,20 @@
 #include "core/control/project_lock.h"
 #include "core/hosts/private_sshd.h"
+#include "core/store/host_records.h"
+#include "core/store/runs.h"
 #include "tests/support/program.h"
 #include "tests/ui/window/driver.h"
 #include "ui/runs/grid_model.h"
 #include "ui/shell/desktop_notifier.h"
 
 #include <QAbstractItemModelTester>
+#include <QChartView>
 #include <QCloseEvent>
 #include <QDBusConnection>
 #include <QDBusMessage>
 #include <QDBusVirtualObject>
 #include <QLineEdit>
+#include <QLineSeries>
 #include <QPlainTextEdit>
 #include <QRegularExpression>
 #include <QScopeGuard>
@@ -187,6 +191,57 @@ private Q_SLOTS:
         driver.click("Host actions");
         driver.chooseFromOpenMenu("Take back into use");
         WAIT_FOR(driver.labelText("condition", "etl") == "Healthy");
+    }
+
+    void abandonsASilentHost() {
+        const ScratchFolder keys;
+        auto sshd = std::move(*hosts::PrivateSshd::start("etl", keys.path()));
+        const ScratchFolder project{{"nightjar.toml", fmt::format("jobs.a.command = 'touch {}/begun; sleep 600'\n{}",
+                                                                  keys.path().string(), sshd->settingsTable())}};
+        QProcess run;
+        startNightjar(run, {"run", project.qtPath()});
+        WAIT_FOR(keys.has("begun"));
+        run.kill();
+        run.waitForFinished();
+        sshd.reset();
+        const Driver driver(project);
+        driver.click("Hosts");
+        WAIT_FOR(driver.find<QWidget>("etl") && driver.labelText("condition", "etl") == "Not answering");
+        QCOMPARE(driver.drawnState("a"), JobState::Unknown);
+        driver.click("Host actions");
+        driver.chooseFromOpenMenu("Abandon…");
+        driver.click("It is down: abandon it");
+        WAIT_FOR(driver.drawnState("a") == JobState::Lost && driver.labelText("condition", "etl") == "Drained");
+    }
+
+    void chartsANightOfLastWeek() {
+        using namespace std::chrono_literals;
+        const ScratchFolder project{{"nightjar.toml", "jobs.a.command = 'true'"}};
+        const BusinessDate date = *BusinessDate::parse("2024-03-01");
+        QCOMPARE(runNightjar({"run", project.qtPath(), "--date", "2024-03-01"}).status, 0);
+        const auto backdate = [&](store::Transaction& transaction) {
+            Run run = *store::loadRun(transaction, date);
+            run.started -= 7 * 24h;
+            run.ended = run.started + 4h;
+            transaction.execute("UPDATE runs SET started = ?, ended = ?", run.started, run.ended);
+            for (int step = 0; step <= 24; ++step) {
+                store::saveSample(transaction, "local", {.at = run.started + step * 10min, .cpuPercent = 4.0 * step});
+            }
+        };
+        QVERIFY((*store::Store::open(project.path(), store::WhenMissing::Create))->write(backdate));
+        const Driver driver(project);
+        driver.session().setDate(date);
+        driver.click("Hosts");
+        driver.click("Whole night");
+        const auto highest = [&] {
+            double percent = 0;
+            for (const auto* series : driver.find<QWidget>("local")->findChild<QChartView*>()->chart()->series()) {
+                const auto* line = qobject_cast<const QLineSeries*>(series);
+                if (line && line->count() == 25) percent = line->points().last().y();
+            }
+            return percent;
+        };
+        WAIT_FOR(driver.find<QWidget>("local") && highest() == 96);
     }
 
     void closingHandsARunOverToTheBackground() {
