@@ -34,6 +34,9 @@ std::string confirmationOf(const Request& request) {
     const auto said = [&](std::string_view what) {
         return fmt::format("{} {} for {}.", request.subject, what, request.date.toString());
     };
+    if (request.kind == RequestKind::Accept) {
+        return fmt::format("The schedule may run {}.", request.subject.empty() ? "every job" : request.subject);
+    }
     if (request.kind == RequestKind::Hold) return said("is on hold");
     if (request.kind == RequestKind::Release) return said("is released");
     return request.kind == RequestKind::MarkSucceeded ? said("counts as succeeded") : "";
@@ -49,6 +52,12 @@ std::vector<Parameter> RunCall::parameters(std::vector<Parameter> own) {
 
 Result<service::RunTarget> RunCall::open() const {
     auto target = service::RunTarget::open(folder, {fromName<Dialect>(dialect)});
+    if (target) printProblems(target->errors());
+    return target;
+}
+
+Result<service::RunTarget> RunCall::openEvenIfBroken() const {
+    auto target = service::RunTarget::openEvenIfBroken(folder, {fromName<Dialect>(dialect)});
     if (target) printProblems(target->errors());
     return target;
 }
@@ -82,7 +91,7 @@ ExitStatus RunCall::follow(const service::RunTarget& target, const Request& requ
 }
 
 ExitStatus RunCall::submit(RequestKind kind, const std::string& job) const {
-    const auto target = open();
+    const auto target = kind == RequestKind::Cancel || kind == RequestKind::Hold ? openEvenIfBroken() : open();
     const auto asked = target.and_then([&](const service::RunTarget& opened) { return request(opened, kind, job); });
     return asked ? follow(*target, *asked) : report(asked.error());
 }

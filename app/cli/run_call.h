@@ -22,6 +22,7 @@ struct RunCall {
     [[nodiscard]] Parameter reasonParameter() { return {"--reason", &reason, "Why, for the history"}; }
     /// Reads the folder, and prints its errors.
     [[nodiscard]] Result<service::RunTarget> open() const;
+    [[nodiscard]] Result<service::RunTarget> openEvenIfBroken() const;
     [[nodiscard]] Result<BusinessDate> businessDate(const service::RunTarget& target) const;
     [[nodiscard]] Result<Request> request(const service::RunTarget& target, RequestKind kind,
                                           const std::string& subject) const;

@@ -16,6 +16,16 @@ bool namesAJob(const Night* night, const Requested& requested) {
            (requested.newest && requested.newest->revision->graph.find(name));
 }
 
+/// A job that is running, and that the request's revision no longer has; empty if there is none.
+std::string liveJobThatHasLeft(const Night* night, const Requested& requested) {
+    if (!night || !requested.newest) return {};
+    for (const JobId id : night->board().graph().ids()) {
+        const Task& task = night->board().task(id);
+        if (isLive(task.state) && !requested.newest->revision->graph.find(task.job)) return task.job;
+    }
+    return {};
+}
+
 /// What the night's board would be with the request's revision, so that a refusal changes nothing.
 TaskBoard trialBoard(const Night* night, const Requested& requested) {
     return {requested.request.date, requested.newest->revision, night ? night->board().tasks() : std::vector<Task>()};
@@ -44,6 +54,13 @@ void Controller::handle(Requested requested, Instant now) {
 Controller::Refusal Controller::carryOut(Requested& requested, Instant now) {
     const Request& request = requested.request;
     Night* night = find(request.date);
+    // Under a revision without it, the job could neither be seen nor cancelled, and might start again by a new name.
+    if (const std::string job = liveJobThatHasLeft(night, requested); !job.empty()) {
+        if (choosesWhatRuns(request.kind) && request.kind != RequestKind::Run) {
+            return fmt::format("{} is still running, and has left the project; wait for it, or cancel it first", job);
+        }
+        requested.newest = night->pin();
+    }
     switch (request.kind) {
         case RequestKind::Run:
             return startRun(night, requested, now);
@@ -102,8 +119,17 @@ Controller::Refusal Controller::runScope(Night* night, Requested& requested, Ins
     if (!requested.newest) return requested.projectError;
     auto scope = scopeOf(requested.request, trialBoard(night, requested), night ? night->run().state : RunState::None);
     if (!scope) return scope.error().message;
-    // Nobody is there to mend the folder for the schedule, but a person who starts a date can.
-    if (!night && requested.id && !requested.projectError.empty()) return requested.projectError;
+    // Nobody is there to mend the folder for the schedule or a backfill, but a person who starts a date can.
+    const bool isAttended = requested.id && requested.request.kind != RequestKind::Backfill;
+    if (!night && isAttended && !requested.projectError.empty()) return requested.projectError;
+    // Only a person repeats what was cancelled, or may have done its work.
+    if (night && !requested.id) {
+        std::erase_if(scope->jobs, [&](JobId id) {
+            const auto job = night->board().graph().find(requested.newest->revision->graph.job(id).name);
+            const JobState state = job ? night->board().task(*job).state : JobState::Skipped;
+            return state == JobState::Cancelled || state == JobState::Lost;
+        });
+    }
     open(withNewest(night, requested), std::move(*scope), requested, now);
     return {};
 }
@@ -124,7 +150,8 @@ void Controller::open(Night& night, Scope scope, const Requested& requested, Ins
     const bool keepsItsRank = kind != RequestKind::Run && (night.isRunning() || !choosesJobs);
     night.open({.scope = std::move(scope),
                 .policy = requested.request.policy,
-                .acceptsAll = requested.id && choosesJobs,
+                .acceptsScope = requested.id && choosesJobs,
+                .acceptsAll = requested.id && kind == RequestKind::Run,
                 .isBackfill = keepsItsRank ? night.run().isBackfill : kind == RequestKind::Backfill},
                now);
     shared_.fleet.retryRefused(now, shared_.decisions);
@@ -197,7 +224,9 @@ Controller::Refusal Controller::cancel(Night* night, const Request& request) {
         const auto job = graph.find(request.subject);
         return job ? cancel(*night, *job) : noSuchJob(request.subject);
     }
-    if (!night->isRunning() && !night->hasLiveAttempts()) {
+    // A date that has ended resumes by itself once what it waits for is there.
+    const auto waits = [night](JobId id) { return night->board().task(id).state == JobState::Waiting; };
+    if (!night->isRunning() && !night->hasLiveAttempts() && std::ranges::none_of(graph.ids(), waits)) {
         return fmt::format("there is nothing to cancel: {} is not running", request.date.toString());
     }
     // Children first, so that each is cancelled before it is blocked.

@@ -72,7 +72,7 @@ hosts::Launch HostPool::launchOf(const Attempt& attempt, const Revision& revisio
     hosts::Launch launch{
         .attempt = attempt.id, .copy = copies_[key], .job = job.name, .file = job.runFile, .environment = variables};
     if (isProbe(attempt.id)) {
-        constexpr Duration kLeastProbeTimeout = std::chrono::minutes(1);
+        constexpr Duration kLeastProbeTimeout = std::chrono::minutes(10);
         launch.command = hosts::substitute(job.settings.waitFor.value().probe, variables, attempt.date);
         launch.timeout = std::max(job.settings.waitFor->every, kLeastProbeTimeout);
     } else {

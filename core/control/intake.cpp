@@ -32,6 +32,12 @@ bool readsTheFolder(RequestKind kind) {
            kind != RequestKind::Undrain && kind != RequestKind::Abandon;
 }
 
+/// Not if a mark or a backfill has only taken some of its jobs.
+bool hasRunAsAWhole(store::Transaction& transaction, BusinessDate date) {
+    return store::loadRun(transaction, date) &&
+           std::ranges::count(store::loadTasks(transaction, date), kLeftOut, &Task::note) == 0;
+}
+
 bool runsABackfill(store::Transaction& transaction) {
     return std::ranges::any_of(store::unfinishedDates(transaction), [&](BusinessDate date) {
         const Run run = store::loadRun(transaction, date).value_or(Run{});
@@ -98,7 +104,7 @@ Result<RevisionId> Intake::saveNewest(Instant now) {
 
 void Intake::prepareFirstRun(BusinessDate date, Instant now) {
     if (!options_.beforeRun || !newest_) return;
-    const auto run = store_.read([date](store::Transaction& transaction) { return store::loadRun(transaction, date); });
+    const auto run = store_.read([date](store::Transaction& transaction) { return hasRunAsAWhole(transaction, date); });
     if (!run || *run) return;
     const auto alerts = options_.beforeRun(*newest_, store_);
     if (!alerts.empty()) std::ranges::copy(alerts, std::back_inserter(arrival().alerts));
@@ -135,6 +141,8 @@ void Intake::takeRequests(Instant now) {
     for (const RequestRecord& each : *open) {
         lastRequest_ = each.id;
         const Request& request = each.request;
+        // A command that is the controller only for its own date would leave another half done.
+        if (request.kind == RequestKind::Resume && options_.schedule == ScheduleMode::Off) continue;
         if (request.kind == RequestKind::Backfill) {
             backfills_.push_back(each);
         } else if (request.kind != RequestKind::Resume && began_ - each.made > kRequestLifetime) {
@@ -188,7 +196,7 @@ void Intake::followSchedule(Instant now) {
 
     std::ignore = store_.read([&](store::Transaction& transaction) {
         std::erase_if(dates, [&, latest = dates.back()](BusinessDate date) {
-            return date != latest && store::loadRun(transaction, date);
+            return date != latest && hasRunAsAWhole(transaction, date);
         });
     });
     const CatchUp rule = newest_->settings.schedule.catchUp;

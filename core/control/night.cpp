@@ -58,6 +58,9 @@ void Night::addHosts(std::span<const HostSettings> hosts) {
 }
 
 void Night::open(const Opening& opening, Instant now) {
+    std::vector<bool> isAskedFor;
+    for (const JobId id : board_.graph().ids()) isAskedFor.push_back(board_.task(id).state != JobState::Waiting);
+    for (const JobId id : opening.scope.jobs) isAskedFor[id.index()] = true;
     board_.reset(opening.scope);
     for (const JobId id : opening.scope.jobs) lookout_.forget(board_.task(id).job);
     run_.isBackfill = opening.isBackfill;
@@ -77,7 +80,7 @@ void Night::open(const Opening& opening, Instant now) {
     for (const JobId id : board_.graph().ids()) {
         const Task& task = board_.task(id);
         if (task.state != JobState::Waiting || isAccepted(board_.graph().job(id), shared_.accepted)) continue;
-        if (opening.acceptsAll) {
+        if (opening.acceptsAll || (opening.acceptsScope && isAskedFor[id.index()])) {
             shared_.accepted.insert(task.job);
             shared_.decisions.accepted.push_back(task.job);
         } else {
@@ -90,6 +93,7 @@ void Night::open(const Opening& opening, Instant now) {
              .message =
                  fmt::format("The run of {} holds what has never run: {}. Run the date, or use `nightjar accept`.",
                              run_.date.toString(), someOf(held)),
+             .cause = fmt::format("held {} {}", run_.date.toString(), someOf(held)),
              .date = run_.date});
     }
     restartPlanning();

@@ -37,7 +37,8 @@ struct Surroundings {
 struct Opening {
     Scope scope;
     std::optional<Policy> policy;
-    bool acceptsAll = false;  ///< A person has asked for these jobs, so none is held for being new.
+    bool acceptsScope = false;  ///< A person has asked for these jobs, so none of them is held for being new.
+    bool acceptsAll = false;    ///< Nor is one that was held before.
     bool isBackfill = false;
 };
 

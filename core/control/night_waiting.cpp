@@ -32,7 +32,6 @@ std::string Night::obstacleTo(JobId id) {
 std::string Night::awaitOutside(JobId id, Instant now) {
     const Job& job = board_.graph().job(id);
     if (!job.settings.waitFor || lookout_.hasArrived(job.name)) return {};
-    if (!board_.task(id).awaitedSince) board_.edit(job.name).awaitedSince = now;
     lookout_.watch(job.name, now);
     const std::string words = lookout_.lastWords(job.name);
     return fmt::format("it waits for {}{}", describeAwaited(*job.settings.waitFor),
@@ -49,6 +48,7 @@ void Night::offer(JobId id, Instant now) {
         obstacle = awaitOutside(id, now);
     } else {
         lookout_.stop(task.job);
+        if (task.state == JobState::Waiting && task.awaitedSince) board_.edit(task.job).awaitedSince.reset();
     }
     if (task.state == JobState::Waiting && obstacle != task.note) board_.edit(task.job).note = obstacle;
     if (!isUnblocked || !obstacle.empty()) return dispatcher_->withdraw(id);
@@ -126,6 +126,8 @@ void Night::sendProbes(Instant now) {
                             .job = job,
                             .host = pin_.revision->settings.hosts[host->index()].name,
                             .revision = pin_.id};
+        // The timeout counts from the first look, not from when another date was still in the way.
+        if (!board_.task(board_.graph().find(job).value()).awaitedSince) board_.edit(job).awaitedSince = now;
         lookout_.sent(job, probe.id, probe.host);
         shared_.decisions.probes.push_back({probe, pin_.revision});
     }

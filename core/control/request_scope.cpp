@@ -46,6 +46,10 @@ Result<Scope> scopeOfBackfill(const Request& request, const TaskBoard& board) {
         scope.jobs.push_back(*id);
     }
     if (request.jobs.empty()) scope.jobs.assign(board.graph().ids().begin(), board.graph().ids().end());
+    for (const JobId id : scope.jobs) {
+        if (!request.repeatsSuccesses || !isLive(board.task(id).state)) continue;
+        return failure(fmt::format("{} is still running; wait for it, or cancel it first", board.task(id).job));
+    }
     std::erase_if(scope.jobs, [&](JobId id) {
         return !board.isItsDay(id) || (board.task(id).state == JobState::Succeeded && !request.repeatsSuccesses);
     });

@@ -2,6 +2,7 @@
 
 #include "core/project/edges/chains.h"
 #include "core/project/names.h"
+#include "core/project/project_clock.h"
 #include "core/service/controller_seat.h"
 #include "core/service/news_feed.h"
 #include "core/service/night_reader.h"
@@ -59,6 +60,14 @@ public:
     }
 
     void submit(store::Transaction& transaction, const std::vector<Request>& requests) {
+        // The same call, killed earlier, has left its dates in the queue.
+        for (const RequestRecord& earlier : store::openRequests(transaction, {})) {
+            const auto isTheSame = [&old = earlier.request](const Request& request) {
+                return old.kind == request.kind && old.date == request.date && old.jobs == request.jobs;
+            };
+            if (std::ranges::none_of(requests, isTheSame)) continue;
+            store::answerRequest(transaction, earlier.id, "a later backfill took its place", currentInstant());
+        }
         for (const Request& request : requests) {
             ids_.push_back(store::addRequest(transaction, request, requesterName(), currentInstant()));
         }
@@ -116,13 +125,20 @@ private:
 
 }  // namespace
 
-Result<std::vector<Request>> requestsFor(const Backfill& backfill, const Graph& graph) {
+Result<std::vector<Request>> requestsFor(const Backfill& backfill, const Revision& revision) {
+    const BusinessDate yesterday = project::ProjectClock(revision.settings).yesterday(currentInstant());
+    if (backfill.to > yesterday) {
+        return failure(
+            fmt::format("a backfill ends with {} at the latest: a day that has succeeded before it is over "
+                        "would not run in its own night",
+                        yesterday.toString()));
+    }
     const auto count = (backfill.to - backfill.from).count() + 1;
     if (count < 1) return failure(fmt::format("{} is before {}", backfill.to.toString(), backfill.from.toString()));
     if (count > kMostBackfillDates) {
         return failure(fmt::format("that is {} dates, and a backfill takes {} at most", count, kMostBackfillDates));
     }
-    return jobsOfBackfill(backfill, graph).map([&](const std::vector<std::string>& jobs) {
+    return jobsOfBackfill(backfill, revision.graph).map([&](const std::vector<std::string>& jobs) {
         std::vector<Request> requests;
         for (BusinessDate date = backfill.from; date <= backfill.to; date = date + std::chrono::days(1)) {
             requests.push_back({.kind = RequestKind::Backfill,

@@ -19,8 +19,8 @@ struct Backfill {
     std::string reason;
 };
 
-/// One for each date, oldest first. It fails on a wrong range, or a name that fits no job.
-[[nodiscard]] Result<std::vector<Request>> requestsFor(const Backfill& backfill, const Graph& graph);
+/// One for each date, oldest first. It fails on a wrong range, a day that is not over, or a name that fits no job.
+[[nodiscard]] Result<std::vector<Request>> requestsFor(const Backfill& backfill, const Revision& revision);
 
 /// Hands all the requests over at once, and follows them as submitAndFollow does. If the watcher leaves, the dates that
 /// have not begun are withdrawn.

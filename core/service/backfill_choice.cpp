@@ -45,7 +45,7 @@ Result<BackfillOutlook> lookAheadAtBackfill(store::Store& store, const RevisionP
                                             const BackfillChoice& choice) {
     if (hasErrors(revision->problems)) return failure("a project with errors is not run; mend them first");
     if (choice.part != GraphPart::Whole && choice.name.empty()) return failure("choose a job or a folder");
-    auto requests = requestsFor(backfillOf(choice), revision->graph);
+    auto requests = requestsFor(backfillOf(choice), *revision);
     if (!requests) return tl::unexpected(requests.error());
 
     BackfillOutlook outlook;

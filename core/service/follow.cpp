@@ -49,17 +49,14 @@ private:
     std::optional<Problem> hindrance_;
 };
 
-bool asksForARun(RequestKind kind) {
-    return control::choosesWhatRuns(kind) || kind == RequestKind::Accept;
-}
-
 bool startsJobs(RequestKind kind) {
-    return asksForARun(kind) || kind == RequestKind::Release || kind == RequestKind::MarkSucceeded;
+    return control::choosesWhatRuns(kind) || kind == RequestKind::Accept || kind == RequestKind::Release ||
+           kind == RequestKind::MarkSucceeded;
 }
 
-/// What a release or a mark has freed is waited for only where no other controller would run it.
+/// What a release, a mark or an acceptance has freed is waited for only where no other controller would run it.
 bool isCarriedOut(store::Transaction& transaction, const Request& request, bool isController) {
-    if (asksForARun(request.kind) || (isController && startsJobs(request.kind))) {
+    if (control::choosesWhatRuns(request.kind) || (isController && startsJobs(request.kind))) {
         return store::loadRun(transaction, request.date).value_or(Run{}).state != RunState::Running;
     }
     if (request.kind != RequestKind::Cancel) return true;

@@ -51,6 +51,12 @@ std::string noteOfReadyJobs(store::Transaction& transaction, const NightStatus& 
         for (const Attempt& attempt : store::uncollectedAttempts(transaction)) {
             if (isLive(attempt.state)) return "it waits for the run of " + attempt.date.toString();
         }
+        for (const BusinessDate date : store::unfinishedDates(transaction)) {
+            if (date == night.date) continue;
+            const auto tasks = store::loadTasks(transaction, date);
+            const auto awaits = [](const Task& task) { return task.state == JobState::Waiting && task.awaitedSince; };
+            if (std::ranges::any_of(tasks, awaits)) return "it waits for the run of " + date.toString();
+        }
     }
     std::vector<std::string> closed;
     for (const auto& [name, host] : store::loadHostStatuses(transaction)) {

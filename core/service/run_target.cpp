@@ -6,6 +6,7 @@
 #include "core/project/project_clock.h"
 #include "core/service/night_reader.h"
 #include "core/store/logs.h"
+#include "core/store/revisions.h"
 #include "core/store/runs.h"
 #include "core/store/store.h"
 
@@ -42,6 +43,20 @@ Result<RunTarget> RunTarget::open(const std::filesystem::path& folder, project::
     auto loader = std::make_shared<project::ProjectLoader>(folder, options);
     return loader->load().map(
         [&](const RevisionPtr& revision) { return RunTarget{std::filesystem::canonical(folder), loader, revision}; });
+}
+
+Result<RunTarget> RunTarget::openEvenIfBroken(const std::filesystem::path& folder, project::LoadOptions options) {
+    auto target = open(folder, options);
+    if (target) return target;
+    const auto lastGood = readStoreOf(folder, [](store::Transaction& transaction) {
+        const auto id = store::lastGoodRevision(transaction);
+        return id ? store::loadRevision(transaction, *id) : nullptr;
+    });
+    if (!lastGood || !*lastGood) return target;
+    auto revision = std::make_shared<Revision>(**lastGood);
+    revision->problems = {target.error()};
+    return RunTarget{std::filesystem::canonical(folder), std::make_shared<project::ProjectLoader>(folder, options),
+                     revision};
 }
 
 std::vector<Problem> RunTarget::errors() const {
@@ -97,16 +112,17 @@ Result<> RunTarget::acceptAll() const {
 }
 
 Result<NightStatus> readStatus(const std::filesystem::path& folder, std::optional<BusinessDate> date) {
-    project::ProjectLoader loader(folder);
+    auto loader = std::make_shared<project::ProjectLoader>(folder);
     if (!date) {
-        const auto revision = loader.load();
-        if (!revision) return tl::unexpected(revision.error());
-        date = project::ProjectClock((*revision)->settings).yesterday(currentInstant());
+        const auto target = RunTarget::openEvenIfBroken(folder);
+        if (!target) return tl::unexpected(target.error());
+        loader = target->loader;
+        date = project::ProjectClock(target->revision->settings).yesterday(currentInstant());
     }
     auto night =
         readStoreOf(folder, [&](store::Transaction& transaction) { return loadNightStatus(transaction, *date); });
     if (!night || night->run.state != RunState::None) return night;
-    return loader.load().map([&](const RevisionPtr& revision) {
+    return loader->load().map([&](const RevisionPtr& revision) {
         for (const Job& job : revision->graph.jobs()) {
             night->jobs.push_back({job.name, job.settings.retired ? JobState::Retired : JobState::Waiting});
         }

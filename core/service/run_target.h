@@ -19,6 +19,10 @@ struct RunTarget {
 
     [[nodiscard]] static Result<RunTarget> open(const std::filesystem::path& folder, project::LoadOptions options = {});
 
+    /// For stopping or looking: where nightjar.toml cannot be read, the last good revision stands in, with that error.
+    [[nodiscard]] static Result<RunTarget> openEvenIfBroken(const std::filesystem::path& folder,
+                                                            project::LoadOptions options = {});
+
     [[nodiscard]] std::vector<Problem> errors() const;
     /// It stores nothing.
     [[nodiscard]] Result<RunPreview> preview(const Request& request) const;

@@ -47,7 +47,7 @@ public:
             if (first && !yes_ && !confirmFirstRun(*first)) return ExitStatus::WorkFailed;
             printProblems(target->renewMembers());
         }
-        const auto requests = service::requestsFor(backfill_, target->revision->graph);
+        const auto requests = service::requestsFor(backfill_, *target->revision);
         if (!requests) return report(requests.error());
         const auto previews = target->previewAll(*requests);
         if (!previews) return report(previews.error(), ExitStatus::WorkFailed);
@@ -90,8 +90,12 @@ private:
         if (call_.json) printJson({{"dates", dates}, {"warnings", warnings_}});
         if (!call_.json) printLine(fmt::format("{} of {} succeeded.", succeeded, counted(requests.size(), "date")));
         if (wasInterrupted()) {
-            printMessage(
-                "Jobs that have started run on, and the later dates are withdrawn. The same call goes on from here.");
+            const auto isOpen = [](const service::FollowedRequest& each) {
+                return !each.refusal.empty() || each.night.run.state == RunState::Running;
+            };
+            const auto next = std::ranges::find_if(*followed, isOpen);
+            printMessage("Jobs that have started run on, and the later dates are withdrawn.");
+            if (next != followed->end()) printMessage("To go on, give --from " + next->night.date.toString() + ".");
         }
         return succeeded == requests.size() ? ExitStatus::Done : ExitStatus::WorkFailed;
     }

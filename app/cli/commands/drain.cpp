@@ -20,7 +20,7 @@ public:
     }
 
     ExitStatus run() override {
-        const auto target = call_.open();
+        const auto target = call_.openEvenIfBroken();
         const auto request = target.and_then([this](const auto& opened) { return call_.request(opened, kind, host_); });
         if (!request) return report(request.error());
         const ProjectSettings& settings = target->revision->settings;

@@ -228,6 +228,31 @@ private Q_SLOTS:
         QCOMPARE(finish(serve).status, 0);
     }
 
+    void aKilledBackfillThatIsRepeatedRunsEachLaterDateOnce() {
+        const Project project(fmt::format("jobs.a.command = '{}'", kHeld));
+        const QStringList range{"--from", "2024-03-01", "--to", "2024-03-03"};
+        QCOMPARE(project.ask("backfill", {"--from", "2024-03-01", "--to", "2999-03-03"}).status, 2);
+        QProcess first;
+        startNightjar(first, QStringList{"backfill", project.folder.qtPath()} + range);
+        QVERIFY(project.awaitLedger("a\n"));
+        first.kill();
+        first.waitForFinished();
+        project.out.write("gate", "");
+        QCOMPARE(project.ask("backfill", range + QStringList{"--again"}).status, 0);
+        QCOMPARE(project.out.read("ledger"), "a\na\na\na\n");
+    }
+
+    void aNightCanBeStoppedWhileItsSettingsAreBroken() {
+        const Project project(fmt::format("jobs.a.command = '{}'", kHeld));
+        QProcess run;
+        project.start(run);
+        QVERIFY(project.awaitLedger("a\n"));
+        project.configure("[jobs");
+        QCOMPARE(project.ask("drain", {"here"}).status, 0);
+        QCOMPARE(project.call("cancel", {"--all"}).status, 0);
+        QVERIFY(outline(finish(run).output).startsWith("failed a:cancelled"));
+    }
+
     void aRunSendsItsAlertsBeforeItEnds() {
         const WebServer server;
         const Project project(fmt::format(

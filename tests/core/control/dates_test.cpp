@@ -65,6 +65,36 @@ private Q_SLOTS:
         QCOMPARE(night.request(RequestKind::Backfill), "b other");
     }
 
+    void aBackfillDoesNotRewriteTheInputOfARunningJob() {
+        Scene night(revisionOf("a>b", kRoomy));
+        night.run();
+        night.end("a");
+        night.ask({.kind = RequestKind::Backfill, .date = kDate, .repeatsSuccesses = true});
+        QCOMPARE(night.started(), "");
+        QVERIFY(night.refusal.starts_with("b is still running"));
+    }
+
+    void aDateThatHasEndedWaitingCanBeCancelled() {
+        Scene night(revisionOf("total", kRoomy, [](Job& job) { job.afterPrevious = {"total"}; }));
+        night.run();
+        night.end("total", 1);
+        night.request(RequestKind::Run, {}, kNextDate);
+        QCOMPARE(night.states(kNextDate), "waiting: failed");
+        night.request(RequestKind::Cancel, {}, kNextDate);
+        QCOMPARE(night.states(kNextDate), "cancelled: failed");
+    }
+
+    void aWaitsTimeoutDoesNotRunWhileItIsOnHold() {
+        Scene night(awaiting("load other"));
+        night.run();
+        answerProbe(night, 1);
+        night.request(RequestKind::Hold, "load");
+        night.after(1h);
+        night.request(RequestKind::Release, "load");
+        answerProbe(night, 1);
+        QCOMPARE(night.states(), "waiting running: running");
+    }
+
     void tonightGoesBeforeABackfill() {
         Scene night(revisionOf("a>b", kRoomy));
         night.request(RequestKind::Backfill);

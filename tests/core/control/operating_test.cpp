@@ -68,6 +68,45 @@ private Q_SLOTS:
         QCOMPARE(night.end("b"), "c");
     }
 
+    void theScheduleRepeatsNothingThatWasCancelledOrLost() {
+        Scene night(revisionOf("cancelled failed lost", kRoomy));
+        night.run();
+        night.end("cancelled", 143, hosts::Ending::Cancel);
+        night.end("failed", 1);
+        night.end("lost", 0, hosts::Ending::Lost);
+        night.ask({.date = kDate}, true);
+        QCOMPARE(night.started(), "failed");
+    }
+
+    void aRerunAcceptsNoNewScriptThatItDoesNotName() {
+        Scene night(revisionOf("known purge slow", kRoomy));
+        for (const char* job : {"known", "slow"}) night.request(RequestKind::Accept, job);
+        night.ask({.date = kDate}, true);
+        night.started();
+        night.end("known", 1);
+        QCOMPARE(night.request(RequestKind::Rerun, "known"), "known");
+        QCOMPARE(night.run(), "purge");
+    }
+
+    void aJobThatIsRenamedWhileItRunsDoesNotStartAgain() {
+        Scene night(revisionOf("bad load>report", kRoomy));
+        night.run();
+        night.end("bad", 1);
+        night.edit(revisionOf("bad load2>report", kRoomy));
+        QCOMPARE(night.request(RequestKind::RerunFailed), "");
+        QVERIFY(night.refusal.starts_with("load is still running, and has left the project"));
+        night.restart();
+        QCOMPARE(night.run(), "");
+        QCOMPARE(night.end("load"), "report");
+    }
+
+    void refusesToHoldWhatHasStarted() {
+        Scene night(revisionOf("a"));
+        night.run();
+        night.request(RequestKind::Hold, "a");
+        QVERIFY(night.refusal.starts_with("a has started already for 2024-03-01"));
+    }
+
     void aKillThatFailedIsReportedAndTheJobStillRuns() {
         Scene night(revisionOf("a"));
         night.run();

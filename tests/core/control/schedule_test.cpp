@@ -1,6 +1,8 @@
 #include "core/control/schedule.h"
 
 #include "core/control/intake.h"
+#include "core/store/revisions.h"
+#include "core/store/runs.h"
 #include "tests/support/printing.h"
 #include "tests/support/scratch_folder.h"
 
@@ -87,6 +89,21 @@ private Q_SLOTS:
             QCOMPARE(arrival->requests.size(), nights);
             QCOMPARE(arrival->alerts.empty(), nights == 3);
         }
+    }
+
+    void aDateOfWhichOnlyAPartHasRunIsStillMissed() {
+        ScheduledFolder project(control::ScheduleMode::CatchUp);
+        const BusinessDate date = *BusinessDate::parse("2024-03-02");
+        QVERIFY(project.store->write([&](store::Transaction& transaction) {
+            const RevisionId revision = store::saveRevision(transaction, **project.options.loader->load(), {});
+            store::saveRun(transaction, {date, revision, RunState::Succeeded});
+            store::saveTask(
+                transaction,
+                {.date = date, .job = "a", .state = JobState::Skipped, .note = std::string(control::kLeftOut)});
+        }));
+        const Instant now = utc("2024-03-04T09:00:00");
+        const auto arrival = control::Intake(project.options, *project.store, now).poll(now);
+        QVERIFY(arrival->alerts.at(0).find("2024-03-01, 2024-03-02.") != std::string::npos);
     }
 
     void aWindowStartsNoMissedNight() {
