@@ -175,10 +175,15 @@ Controller::Refusal Controller::setHold(Night* night, Requested& requested, Inst
     auto& holds = shared_.holds[requested.request.date];
     if (!namesAJob(night, requested)) return noSuchJob(name);
     if (!isOnHold && holds.erase(name) == 0) return fmt::format("{} is not on hold", name);
+    const auto job = night ? night->board().graph().find(name) : std::nullopt;
+    const JobState state = job ? night->board().task(*job).state : JobState::Waiting;
+    if (isOnHold && (isLive(state) || state == JobState::Succeeded)) {
+        return fmt::format("{} has started already for {}; to hold it on a coming night, name that date", name,
+                           requested.request.date.toString());
+    }
     if (isOnHold) holds.insert(name);
     shared_.decisions.holds.push_back({requested.request.date, name, isOnHold});
 
-    const auto job = night ? night->board().graph().find(name) : std::nullopt;
     if (!job) return {};
     night->holdChanged(*job);
     if (!isOnHold && night->board().isUnblocked(*job)) resume(*night, requested, now);

@@ -11,7 +11,7 @@ public:
     std::vector<Parameter> parameters() override { return {folderParameter(folder_), jsonParameter(json_)}; }
 
     ExitStatus run() override {
-        const auto hosts = service::RunTarget::open(folder_).and_then([](const service::RunTarget& target) {
+        const auto hosts = service::RunTarget::openEvenIfBroken(folder_).and_then([](const service::RunTarget& target) {
             return service::readHostReports(target.folder, target.revision->settings);
         });
         if (!hosts) return report(hosts.error());

@@ -23,8 +23,8 @@ int main(int argumentCount, char** arguments) {
     const double first = secondsToLoad();
     double unchanged = first, edited = first;
     for (int round = 0; round < 5; ++round) {
-        const RevisionPtr before =
-            revision;  // NOLINT(performance-unnecessary-copy-initialization): loading replaces it
+        // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): loading replaces it.
+        const RevisionPtr before = revision;
         unchanged = std::min(unchanged, secondsToLoad());
         if (revision != before) return 1;
         std::ofstream(arguments[2], std::ios::app) << "-- edited\n";
