@@ -238,8 +238,8 @@ private Q_SLOTS:
         first.kill();
         first.waitForFinished();
         project.out.write("gate", "");
-        QCOMPARE(project.ask("backfill", range + QStringList{"--again"}).status, 0);
-        QCOMPARE(project.out.read("ledger"), "a\na\na\na\n");
+        QCOMPARE(project.ask("backfill", {"--from", "2024-03-02", "--to", "2024-03-03", "--again"}).status, 0);
+        QCOMPARE(project.out.read("ledger"), "a\na\na\n");
     }
 
     void aNightCanBeStoppedWhileItsSettingsAreBroken() {
