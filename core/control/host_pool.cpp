@@ -67,8 +67,7 @@ hosts::Launch HostPool::launchOf(const Attempt& attempt, const Revision& revisio
         copies_[key] = hosts::makeCopy(revision, attempt.date);
     }
     const Job& job = revision.graph.job(revision.graph.find(attempt.job).value());
-    Variables variables = job.member;
-    variables.insert(revision.settings.vars.begin(), revision.settings.vars.end());
+    const Variables variables = hosts::variablesOf(job, revision);
     hosts::Launch launch{
         .attempt = attempt.id, .copy = copies_[key], .job = job.name, .file = job.runFile, .environment = variables};
     if (isProbe(attempt.id)) {

@@ -1,5 +1,7 @@
 #include "core/control/lookout.h"
 
+#include "core/hosts/copy.h"
+
 #include <QString>
 
 #include <fmt/format.h>
@@ -8,9 +10,12 @@
 
 namespace nightjar::control {
 
-std::string describeAwaited(const Awaited& awaited) {
+std::string describeAwaited(const Job& job, const Revision& revision, BusinessDate date) {
+    const Awaited& awaited = job.settings.waitFor.value();
     std::vector<std::string> parts;
-    if (!awaited.file.empty()) parts.push_back("the file " + awaited.file);
+    if (!awaited.file.empty()) {
+        parts.push_back("the file " + hosts::substitute(awaited.file, hosts::variablesOf(job, revision), date));
+    }
     if (!awaited.query.empty()) parts.emplace_back("a row from its wait_for query");
     if (!awaited.command.empty()) parts.emplace_back("the success of its wait_for command");
     return fmt::format("{}", fmt::join(parts, " and "));

@@ -1,6 +1,6 @@
 #pragma once
 #include "core/hosts/host_event.h"
-#include "core/model/job.h"
+#include "core/model/revision.h"
 
 #include <map>
 #include <optional>
@@ -17,8 +17,8 @@ inline constexpr std::int64_t kFirstProbe = 5'000'000'000'000'000;
     return id.value >= kFirstProbe;
 }
 
-/// Such as "the file /in/orders.csv".
-[[nodiscard]] std::string describeAwaited(const Awaited& awaited);
+/// What the job's `wait_for` is about on that date, such as "the file /in/orders-0301.csv".
+[[nodiscard]] std::string describeAwaited(const Job& job, const Revision& revision, BusinessDate date);
 
 /// The jobs of a night that wait for something outside, and when each is probed. A new controller probes again.
 class Lookout {

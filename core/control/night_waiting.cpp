@@ -34,7 +34,7 @@ std::string Night::awaitOutside(JobId id, Instant now) {
     if (!job.settings.waitFor || lookout_.hasArrived(job.name)) return {};
     lookout_.watch(job.name, now);
     const std::string words = lookout_.lastWords(job.name);
-    return fmt::format("it waits for {}{}", describeAwaited(*job.settings.waitFor),
+    return fmt::format("it waits for {}{}", describeAwaited(job, *pin_.revision, run_.date),
                        words.empty() ? "" : " (" + words + ")");
 }
 
@@ -148,7 +148,8 @@ void Night::probeEnded(const hosts::Ended& ended, Instant now) {
 
     board_.setState(*job, JobState::Failed);
     Task& task = board_.edit(*job);
-    task.note = fmt::format("it waited {} in vain for {}", formatDuration(awaited.timeout), describeAwaited(awaited));
+    task.note = fmt::format("it waited {} in vain for {}", formatDuration(awaited.timeout),
+                            describeAwaited(board_.graph().job(id), *pin_.revision, run_.date));
     shared_.decisions.alerts.push_back(alerts::waitedInVain(task, now));
     planning_.wantSearch();
 }

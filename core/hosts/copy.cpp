@@ -18,6 +18,12 @@ std::string substitute(std::string_view text, const Variables& variables, Busine
     });
 }
 
+Variables variablesOf(const Job& job, const Revision& revision) {
+    Variables variables = job.member;
+    variables.insert(revision.settings.vars.begin(), revision.settings.vars.end());
+    return variables;
+}
+
 std::shared_ptr<const Copy> makeCopy(const Revision& revision, BusinessDate date) {
     auto copy = std::make_shared<Copy>();
     copy->files.push_back({"attempt.sh", std::make_shared<const std::string>(wrapperScript())});

@@ -25,6 +25,9 @@ struct Copy {
 /// searched again.
 [[nodiscard]] std::string substitute(std::string_view text, const Variables& variables, BusinessDate date);
 
+/// The project's variables, under those that the job has as a member of a family.
+[[nodiscard]] Variables variablesOf(const Job& job, const Revision& revision);
+
 [[nodiscard]] std::shared_ptr<const Copy> makeCopy(const Revision& revision, BusinessDate date);
 
 }  // namespace nightjar::hosts

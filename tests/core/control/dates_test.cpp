@@ -13,7 +13,8 @@ constexpr BusinessDate kNextDate = kDate + std::chrono::days(1);
 
 RevisionPtr awaiting(std::string_view chains) {
     return revisionOf(chains, {{.name = "one"}}, [](Job& job) {
-        if (job.name == "load") job.settings.waitFor = {.file = "/in/x", .probe = "p", .every = 30s, .timeout = 1min};
+        if (job.name != "load") return;
+        job.settings.waitFor = {.file = "/in/${date:%m%d}", .probe = "p", .every = 30s, .timeout = 1min};
     });
 }
 
@@ -108,7 +109,7 @@ private Q_SLOTS:
     void waitingForAFileTakesNoSlot() {
         Scene night(awaiting("load other"));
         QCOMPARE(night.run(), "other");
-        QCOMPARE(night.note("load"), "it waits for the file /in/x");
+        QCOMPARE(night.note("load"), "it waits for the file /in/0301");
         QCOMPARE(answerProbe(night, 1), "");
         night.end("other");
         QVERIFY(night.decided.probes.empty());
@@ -125,7 +126,7 @@ private Q_SLOTS:
         night.started();
         answerProbe(night, 1);
         QCOMPARE(night.states(), "failed blocked: failed");
-        QCOMPARE(night.note("load"), "it waited 1 min in vain for the file /in/x");
+        QCOMPARE(night.note("load"), "it waited 1 min in vain for the file /in/0301");
         QCOMPARE(night.alerts.size(), 1);
     }
 };
