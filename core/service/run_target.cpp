@@ -6,6 +6,7 @@
 #include "core/project/project_clock.h"
 #include "core/service/night_reader.h"
 #include "core/store/logs.h"
+#include "core/store/requests.h"
 #include "core/store/revisions.h"
 #include "core/store/runs.h"
 #include "core/store/store.h"
@@ -127,6 +128,16 @@ Result<NightStatus> readStatus(const std::filesystem::path& folder, std::optiona
             night->jobs.push_back({job.name, job.settings.retired ? JobState::Retired : JobState::Waiting});
         }
         return *night;
+    });
+}
+
+Result<std::vector<BusinessDate>> readQueuedDates(const std::filesystem::path& folder) {
+    return readStoreOf(folder, [](store::Transaction& transaction) {
+        std::vector<BusinessDate> dates;
+        for (const RequestRecord& open : store::openRequests(transaction, {})) {
+            if (open.request.kind == RequestKind::Backfill) dates.push_back(open.request.date);
+        }
+        return dates;
     });
 }
 

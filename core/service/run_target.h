@@ -36,6 +36,8 @@ struct RunTarget {
 /// A date as the store has it; if it has never run, with the folder's jobs as waiting. None: yesterday.
 /// A run stays visible while its folder is broken.
 [[nodiscard]] Result<NightStatus> readStatus(const std::filesystem::path& folder, std::optional<BusinessDate> date);
+/// The dates that backfills have asked for and not begun, in the order in which they will run.
+[[nodiscard]] Result<std::vector<BusinessDate>> readQueuedDates(const std::filesystem::path& folder);
 [[nodiscard]] bool hasController(const std::filesystem::path& folder);
 
 struct AttemptLog {

@@ -47,6 +47,18 @@ void printRankedFailures(const std::vector<service::RankedFailure>& failures) {
     if (!failures.front().people) printLine("No query log tells who reads what, so the end results count as reports.");
 }
 
+Json datesJson(const std::vector<BusinessDate>& dates) {
+    Json list = Json::array();
+    for (const BusinessDate date : dates) list.push_back(date.toString());
+    return list;
+}
+
+void printQueuedDates(const std::vector<BusinessDate>& dates) {
+    if (dates.empty()) return;
+    printLine(fmt::format("Backfills have {} left to begin; the next is {}.", counted(dates.size(), "date"),
+                          dates.front().toString()));
+}
+
 class StatusCommand : public Command {
 public:
     std::vector<Parameter> parameters() override {
@@ -58,13 +70,17 @@ public:
         if (!night) return report(night.error());
         const auto failures = service::rankFailuresIn(folder_, *night);
         if (!failures) return report(failures.error());
+        const auto queued = service::readQueuedDates(folder_);
+        if (!queued) return report(queued.error());
         if (json_) {
             Json document = nightJson(*night);
             document["failures"] = rankedFailuresJson(*failures);
+            document["queued_dates"] = datesJson(*queued);
             printJson(document);
         } else {
             printNightTable(*night);
             printRankedFailures(*failures);
+            printQueuedDates(*queued);
         }
         if (night->run.state == RunState::Running && !service::hasController(folder_)) {
             printMessage("No controller follows this run, so this is what was last heard. `nightjar run` resumes it.");

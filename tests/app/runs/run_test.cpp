@@ -237,8 +237,12 @@ private Q_SLOTS:
         QVERIFY(project.awaitLedger("a\n"));
         first.kill();
         first.waitForFinished();
+        const auto queued = [&] { return QJsonDocument::fromJson(project.ask("status").output)["queued_dates"]; };
+        QCOMPARE(queued(), QJsonValue(QJsonArray{"2024-03-02", "2024-03-03"}));
+        QVERIFY(runNightjar({"status", project.folder.qtPath()}).output.contains("2 dates left to begin"));
         project.out.write("gate", "");
         QCOMPARE(project.ask("backfill", {"--from", "2024-03-02", "--to", "2024-03-03", "--again"}).status, 0);
+        QCOMPARE(queued(), QJsonValue(QJsonArray{}));
         QCOMPARE(project.out.read("ledger"), "a\na\na\n");
     }
 
