@@ -114,7 +114,6 @@ void Parser::deleteRows(Range range) {
     Index at = afterModifiers(range.begin);
     const bool hasFrom = key(at) == Key::From;
     if (hasFrom) ++at;
-    if (key(at) == Key::Only && canBeName(key(at + 1))) ++at;
     Level level{.scope = {range.begin - 1, range.end}, .verb = Key::Delete};
     const std::size_t firstSource = tables_.sources().size();
     if (key(at) == Key::LeftParen) {
@@ -125,7 +124,7 @@ void Parser::deleteRows(Range range) {
     constexpr std::size_t kMaxTargets = 64;
     std::vector<Name> targets;
     for (;; ++at) {
-        Name& target = targets.emplace_back(nameAt({at, range.end}));
+        Name& target = targets.emplace_back(relationAt({at, range.end}));
         at = target.range.end;
         if (key(at) == Key::Star && target.text.ends_with('.')) {
             target.text.pop_back();
@@ -178,14 +177,13 @@ void Parser::merge(Range range) {
     affect(Effect::Action);
     Index at = afterModifiers(key(range.begin) == Key::With ? range.begin + 1 : range.begin);
     if (key(at) == Key::Into) ++at;
-    if (key(at) == Key::Only && canBeName(key(at + 1))) ++at;
     Level level{.scope = {range.begin - 1, range.end}, .verb = Key::Merge};
     const std::size_t firstSource = tables_.sources().size();
     if (key(at) == Key::LeftParen) {
         source({at, range.end}, level);
         updateJoined(range, range.end, firstSource, level.scope.begin);
     } else {
-        resolveTarget(nameAt({at, range.end}), firstSource, level.scope.begin);
+        resolveTarget(relationAt({at, range.end}), firstSource, level.scope.begin);
     }
     at = tokens_.find({at, range.end}, Key::Using);
     if (at == range.end) return;

@@ -180,9 +180,7 @@ void Parser::alter(Range range) {
         return;
     }
     if (!isOneOf(key(object), Key::Table, Key::View) || tokens_.is(object + 1, {"all", "log"})) return;
-    Index at = tokens_.afterIfExists(object + 1);
-    if (key(at) == Key::Only) ++at;
-    Name name = nameAt({at, range.end});
+    Name name = relationAt({tokens_.afterIfExists(object + 1), range.end});
     const Range actions{name.range.end, range.end};
     if (key(object) == Key::View && tokens_.startsQuery(tokens_.find(actions, Key::As) + 1)) {
         return createView(range, object);

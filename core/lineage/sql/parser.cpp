@@ -357,10 +357,24 @@ int Parser::mention(Name name, Access access) {
     return StatementTables::kNone;
 }
 
+Name Parser::relationAt(Range range) {
+    const bool isOnly = key(range.begin) == Key::Only && range.begin + 1 < range.end;
+    if (isOnly && key(range.begin + 1) == Key::LeftParen) {
+        Name name = nameAt(tokens_.inside(range.begin + 1));
+        name.range.end = std::min(tokens_.after(range.begin + 1), range.end);
+        return name;
+    }
+    if (isOnly && canBeName(key(range.begin + 1))) ++range.begin;
+    Name name = nameAt(range);
+    if (name.kind == Name::Kind::Object && name.range.end < range.end && key(name.range.end) == Key::Star) {
+        ++name.range.end;
+    }
+    return name;
+}
+
 Index Parser::table(Range range, Access access) {
     range.begin = tokens_.afterIfExists(range.begin);
-    if (key(range.begin) == Key::Only && canBeName(key(range.begin + 1))) ++range.begin;
-    Name name = nameAt(range);
+    Name name = relationAt(range);
     const Index end = name.range.end;
     mention(std::move(name), access);
     return end;
@@ -369,7 +383,6 @@ Index Parser::table(Range range, Access access) {
 Index Parser::tableList(Range range, Access access) {
     for (;; ++range.begin) {
         range.begin = table(range, access);
-        if (key(range.begin) == Key::Star) ++range.begin;
         if (range.empty() || key(range.begin) != Key::Comma) return range.begin;
     }
 }

@@ -89,6 +89,8 @@ private:
     int mention(Name name, Access access);
     void path(Index at, Access access);
     Name nameAt(Range range);
+    /// A name with the marks that leave out or take in its descendants: `ONLY t`, `ONLY (t)` or `t *`.
+    Name relationAt(Range range);
 
     // queries.cpp
     void walk(Range range) { walk(range, {.scope = range}); }
