@@ -80,6 +80,8 @@ protected:
 
 /// Stands where there is nothing to show, and says what to do next.
 class EmptyState : public QWidget {
+    Q_OBJECT
+
 public:
     explicit EmptyState(const QString& icon = {}, const QString& title = {}, const QString& advice = {},
                         QWidget* parent = nullptr);
