@@ -52,7 +52,8 @@ function(nightjar_tests)
         nightjar_share_headers(${target} ${headers})
         add_test(NAME ${target} COMMAND ${launcher} $<TARGET_FILE:${target}>
             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-        set_tests_properties(${target} PROPERTIES TIMEOUT 600)
+        # Qt would join the user's session bus, or start one, and libdbus then leaks a buffer at exit.
+        set_tests_properties(${target} PROPERTIES TIMEOUT 600 ENVIRONMENT DBUS_SESSION_BUS_ADDRESS=disabled:)
         if(ARG_PROGRAM)
             add_dependencies(${target} nightjar)
         endif()
