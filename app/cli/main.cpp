@@ -41,8 +41,10 @@ CLI::App& addSubcommand(CLI::App& program, const CommandEntry& entry) {
 
     const std::string verb = entry.name.substr(0, space);
     const auto existing = program.get_subcommands([&](CLI::App* each) { return each->get_name() == verb; });
-    CLI::App* parent = existing.empty() ? program.add_subcommand(verb, entry.summary)->group(title) : existing.front();
-    return *parent->require_subcommand(1)->add_subcommand(entry.name.substr(space + 1), entry.summary);
+    CLI::App* parent = existing.empty() ? program.add_subcommand(verb)->group(title) : existing.front();
+    const std::string object = entry.name.substr(space + 1);
+    parent->description(existing.empty() ? object : parent->get_description() + ", " + object);
+    return *parent->require_subcommand(1)->add_subcommand(object, entry.summary);
 }
 
 int runProgram(int argumentCount, char** arguments) {

@@ -109,6 +109,14 @@ bool CronExpression::matchesDay(std::chrono::local_days day) const {
            (eitherDayField_ ? byMonthDay || byWeekday : byMonthDay && byWeekday);
 }
 
+std::vector<std::chrono::minutes> CronExpression::timesOfDay() const {
+    std::vector<std::chrono::minutes> times;
+    for (unsigned minute = 0; minute < 24 * 60; ++minute) {
+        if (hours_[minute / 60] && minutes_[minute % 60]) times.emplace_back(minute);
+    }
+    return times;
+}
+
 std::optional<WallMinute> CronExpression::nextAfter(WallMinute moment) const {
     constexpr std::chrono::days kLongestGap{8 * 366};  // From one 29 February to the next, across a century's end.
     const auto today = std::chrono::floor<std::chrono::days>(moment);

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 namespace nightjar {
 
@@ -18,10 +19,12 @@ public:
 
     /// The first matching minute after `moment`; none for a day that never comes, such as 30 February.
     [[nodiscard]] std::optional<WallMinute> nextAfter(WallMinute moment) const;
+    /// Counted from midnight, in order.
+    [[nodiscard]] std::vector<std::chrono::minutes> timesOfDay() const;
+    [[nodiscard]] bool matchesDay(std::chrono::local_days day) const;
 
 private:
     using Field = std::bitset<64>;
-    [[nodiscard]] bool matchesDay(std::chrono::local_days day) const;
 
     Field minutes_, hours_, monthDays_, months_, weekdays_;
     bool eitherDayField_ = false;  ///< Where both day fields are restricted, cron takes a match in either.

@@ -32,4 +32,20 @@ bool runsOn(std::span<const std::string> days, BusinessDate date) {
     return days.empty() || std::ranges::any_of(days, [date](const auto& day) { return isDay(day, date) == true; });
 }
 
+std::optional<std::vector<std::string>> runDaysFor(const CronExpression& cron, std::chrono::days lag) {
+    using namespace std::chrono;
+    // Every day of the year falls on every weekday within these years.
+    std::vector<BusinessDate> wanted, unwanted;
+    for (sys_days day = 2001y / 1 / 1; day < 2029y / 1 / 1; day += days(1))
+        (cron.matchesDay(local_days(day.time_since_epoch())) ? wanted : unwanted).emplace_back(day - lag);
+    std::vector<std::string> candidates{"mon", "tue", "wed", "thu", "fri", "sat", "sun", "last"}, chosen;
+    if (unwanted.empty()) return chosen;
+    for (int day = 1; day <= 31; ++day) candidates.push_back(std::to_string(day));
+    for (const std::string& day : candidates) {
+        const auto picks = [&](BusinessDate date) { return isDay(day, date) == true; };
+        if (std::ranges::none_of(unwanted, picks) && std::erase_if(wanted, picks) > 0) chosen.push_back(day);
+    }
+    return wanted.empty() && !chosen.empty() ? std::optional(chosen) : std::nullopt;
+}
+
 }  // namespace nightjar

@@ -18,6 +18,47 @@ struct ProjectLoader::State {
     CatalogSource catalog;
     Snapshot snapshot;
     RevisionPtr revision;
+    std::map<std::string, FileTextPtr> unsavedTexts;
+    LoadProgress progress;
+
+    void layOver(FolderContents& contents, const UnsavedFiles& unsaved, const std::string& encoding) {
+        const auto known = std::exchange(unsavedTexts, {});
+        for (const auto& [path, bytes] : unsaved) {
+            const auto earlier = known.find(path);
+            const FileTextPtr text = unsavedTexts[path] =
+                earlier != known.end() && *earlier->second->bytes() == bytes
+                    ? earlier->second
+                    : std::make_shared<const FileText>(path, std::make_shared<const std::string>(bytes), encoding);
+            auto file = std::ranges::lower_bound(contents.files, path, {}, &FolderFile::path);
+            if (file == contents.files.end() || file->path() != path) file = contents.files.emplace(file);
+            file->text = text;
+        }
+    }
+
+    /// Sets `text` to that of the settings.
+    Result<Snapshot> takeSnapshot(const UnsavedFiles& unsaved, std::string& text) {
+        // Resolved on every load: a deployment may point a link at a new release.
+        std::error_code error;
+        const std::filesystem::path root = std::filesystem::canonical(folder, error);
+        if (!error) std::filesystem::directory_iterator{root, error};
+        if (error) return failure(fmt::format("cannot read the folder {}: {}", folder.native(), error.message()));
+
+        const auto unsavedSettings = unsaved.find(kSettingsFileName);
+        const auto settings = (unsavedSettings == unsaved.end() ? readSettingsText(root) : unsavedSettings->second)
+                                  .and_then([&](std::string read) { return readSettings(text = std::move(read)); });
+        if (!settings) return tl::unexpected(settings.error());
+
+        Snapshot taken{*settings};
+        const FolderListing listing = listFolder(root, taken.settings->project);
+        taken.contents = files.read(root, listing, taken.settings->project);
+        layOver(taken.contents, unsaved, taken.settings->project.encoding);
+        taken.dbt = dbt.read(root, listing, taken.contents);
+        taken.sources = scans.scan(taken.contents, taken.dbt, taken.settings->project, progress);
+        if (progress.isCancelled) return failure("reading the folder was cancelled");
+        taken.catalog = catalog.read(root, *taken.settings);
+        taken.memberLists = readMemberLists(root, *taken.settings);
+        return taken;
+    }
 
     Result<std::shared_ptr<const SettingsFile>> readSettings(const std::string& text) const {
         if (snapshot.settings && text == settingsText) return snapshot.settings;
@@ -35,30 +76,27 @@ ProjectLoader::ProjectLoader(std::filesystem::path folder, LoadOptions options) 
 
 ProjectLoader::~ProjectLoader() = default;
 
-Result<RevisionPtr> ProjectLoader::load() {
-    // Resolved on every load: a deployment may point a link at a new release.
-    std::error_code error;
-    const std::filesystem::path folder = std::filesystem::canonical(state_->folder, error);
-    if (!error) std::filesystem::directory_iterator{folder, error};
-    if (error) return failure(fmt::format("cannot read the folder {}: {}", state_->folder.native(), error.message()));
+Result<RevisionPtr> ProjectLoader::load(const UnsavedFiles& unsaved) {
+    std::string text;
+    auto snapshot = state_->takeSnapshot(unsaved, text);
+    if (!snapshot) return tl::unexpected(snapshot.error());
+    if (state_->revision && *snapshot == state_->snapshot) return state_->revision;
 
-    auto text = readSettingsText(folder);
-    const auto settings = text.and_then([&](const std::string& read) { return state_->readSettings(read); });
-    if (!settings) return tl::unexpected(settings.error());
-
-    Snapshot snapshot{*settings};
-    const FolderListing listing = listFolder(folder, snapshot.settings->project);
-    snapshot.contents = state_->files.read(folder, listing, snapshot.settings->project);
-    snapshot.dbt = state_->dbt.read(folder, listing, snapshot.contents);
-    snapshot.sources = state_->scans.scan(snapshot.contents, snapshot.dbt, snapshot.settings->project);
-    snapshot.catalog = state_->catalog.read(folder, *snapshot.settings);
-    snapshot.memberLists = readMemberLists(folder, *snapshot.settings);
-    if (state_->revision && snapshot == state_->snapshot) return state_->revision;
-
-    state_->revision = std::make_shared<const Revision>(buildRevision(snapshot));
-    state_->snapshot = std::move(snapshot);
-    state_->settingsText = std::move(*text);
+    state_->revision = std::make_shared<const Revision>(buildRevision(*snapshot));
+    state_->snapshot = std::move(*snapshot);
+    state_->settingsText = std::move(text);
     return state_->revision;
+}
+
+Result<RevisionPtr> ProjectLoader::tryOut(const UnsavedFiles& unsaved) {
+    std::string text;
+    return state_->takeSnapshot(unsaved, text).map([](const Snapshot& snapshot) {
+        return std::make_shared<const Revision>(buildRevision(snapshot));
+    });
+}
+
+LoadProgress& ProjectLoader::progress() {
+    return state_->progress;
 }
 
 }  // namespace nightjar::project

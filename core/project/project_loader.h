@@ -1,15 +1,21 @@
 #pragma once
 #include "core/model/revision.h"
+#include "core/project/load_progress.h"
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
+#include <string>
 
 namespace nightjar::project {
 
 struct LoadOptions {
     std::optional<Dialect> dialect;  ///< In place of the one in nightjar.toml.
 };
+
+/// Bytes by path, which stand in for the files on disk or are added to them. nightjar.toml may be among them.
+using UnsavedFiles = std::map<std::string, std::string>;
 
 /// Reads a folder into a revision. It remembers what it read, so a later load scans only the files that changed.
 /// One thread at a time; a load itself uses every core.
@@ -20,7 +26,11 @@ public:
 
     /// Fails only if the folder or its nightjar.toml cannot be read; all else is among the revision's problems.
     /// Where nothing changed, it returns the very revision that it returned before.
-    [[nodiscard]] Result<RevisionPtr> load();
+    [[nodiscard]] Result<RevisionPtr> load(const UnsavedFiles& unsaved = {});
+    /// The same, but the next `load` does not count its revision as the one before.
+    [[nodiscard]] Result<RevisionPtr> tryOut(const UnsavedFiles& unsaved);
+
+    [[nodiscard]] LoadProgress& progress();
 
 private:
     struct State;

@@ -1,5 +1,6 @@
 #include "core/project/settings_edit.h"
 
+#include "core/project/settings/list_text.h"
 #include "core/project/settings/settings_file.h"
 #include "core/project/settings/table_reader.h"
 
@@ -88,17 +89,18 @@ public:
                 std::tie(holder, holderDepth) = std::pair(table, depth + 1);
         }
         const toml::node* old = depth + 1 == key.size() ? table->get(key.back()) : nullptr;
-        if (old && !isValue(*old)) return cannotSet(key, "it is a whole table");
-
         Edit edit{.owner = tomlKey(key.first(holderDepth))};
         if (holderDepth > 0 && formOf(*holder, holderDepth) == Form::Inline)
             edit.owner = fmt::format("{{{}", holder->source().begin.line);
         const bool inBraces = edit.owner.starts_with('{');
-        if (!change.value) {
-            if (old && inBraces) edit.splices = {removeFromBraces(*holder, *old)};
+        if (old && !isValue(*old)) {
+            if (!change.takesWholeTable || inBraces || !old->is_table()) return cannotSet(key, "it is a whole table");
+            removeTable(*old->as_table(), key.size(), edit.splices);
+        } else if (!change.value) {
+            if (old && inBraces) edit.splices = {removeFromBraces(*holder, *old), commentsAbove(*holder, *old)};
             if (old && !inBraces) edit.splices = removeLine(*table, *old, change, table == holder && holderDepth > 0);
         } else if (old) {
-            edit.splices = {{beginOf(*old), endOf(*old), tomlValue(change)}};
+            edit.splices = replace(*old, change, inBraces ? *holder : *old);
         } else if (const std::string entry =
                        fmt::format("{} = {}", tomlKey(key.subspan(holderDepth)), tomlValue(change));
                    inBraces) {
@@ -180,6 +182,71 @@ private:
         return values;
     }
 
+    [[nodiscard]] ListText listTextOf(const toml::array& array) const {
+        const std::size_t begin = beginOf(array);
+        ListText list{text_.substr(begin, endOf(array) - begin)};
+        for (const toml::node& element : array) {
+            list.elements.push_back({beginOf(element) - begin, endOf(element) - begin,
+                                     element.is_string() ? tomlString(element.as_string()->get()) : std::string()});
+        }
+        return list;
+    }
+
+    /// Those that stand between the elements of the arrays in `value`.
+    [[nodiscard]] std::string commentsIn(const toml::node& value) const {
+        if (value.is_array()) return listTextOf(*value.as_array()).comments(lineEnd_);
+        std::string comments;
+        if (!value.is_table()) return comments;
+        for (const toml::node* inner : valuesOf(*value.as_table())) comments += commentsIn(*inner);
+        return comments;
+    }
+
+    [[nodiscard]] Splice commentsAbove(const toml::node& anchor, const toml::node& value) const {
+        const std::size_t at = lineStartAt(beginOf(anchor));
+        return {at, at, commentsIn(value)};
+    }
+
+    [[nodiscard]] std::vector<Splice> replace(const toml::node& old, const SettingChange& change,
+                                              const toml::node& anchor) const {
+        const auto* values = std::get_if<std::vector<std::string>>(&*change.value);
+        if (!values || !old.is_array() || old.source().begin.line == old.source().end.line)
+            return {commentsAbove(anchor, old), {beginOf(old), endOf(old), tomlValue(change)}};
+        std::vector<std::string> spellings;
+        std::ranges::transform(*values, std::back_inserter(spellings), tomlString);
+        return {{beginOf(old), endOf(old), listTextOf(*old.as_array()).holding(spellings, lineEnd_)}};
+    }
+
+    /// From the start of its line; a comment after it stays.
+    [[nodiscard]] Splice removeUpToComment(std::size_t begin, std::size_t end, std::string inItsPlace) const {
+        const std::size_t start = lineStartAt(begin), rest = pastSpaces(end);
+        if (text_[rest] != '#') return {start, nextLineAt(rest), std::move(inItsPlace)};
+        return {start, rest, inItsPlace.append(text_.substr(start, pastSpaces(start) - start))};
+    }
+
+    /// The start of the blank line above the line at `offset`, or else of that line.
+    [[nodiscard]] std::size_t withBlankLineAbove(std::size_t offset) const {
+        const std::size_t start = lineStartAt(offset);
+        const bool hasOne = start > lineStarts_.front() && text_.substr(lineStartAt(start - 1)).starts_with(lineEnd_);
+        return hasOne ? lineStartAt(start - 1) : start;
+    }
+
+    void removeTable(const toml::table& table, std::size_t depth, std::vector<Splice>& splices) const {
+        if (formOf(table, depth) == Form::Header) {
+            // A quoted name may hold a bracket too.
+            std::size_t end = text_.find(']', beginOf(table)) + 1;
+            while (!parseToml(text_.substr(beginOf(table), end - beginOf(table)))) end = text_.find(']', end) + 1;
+            splices.push_back(removeUpToComment(beginOf(table), end, {}));
+            if (text_[splices.back().end - 1] == '\n') splices.back().begin = withBlankLineAbove(beginOf(table));
+        }
+        for (const auto& [name, node] : table) {
+            if (isValue(node)) {
+                splices.push_back(removeUpToComment(beginOf(node), endOf(node), commentsIn(node)));
+            } else if (node.is_table()) {
+                removeTable(*node.as_table(), depth + 1, splices);
+            }
+        }
+    }
+
     [[nodiscard]] Splice addToBraces(const toml::table& table, const std::string& entry) const {
         const auto values = valuesOf(table);
         if (values.empty()) return {beginOf(table), endOf(table), fmt::format("{{ {} }}", entry)};
@@ -205,18 +272,14 @@ private:
 
     [[nodiscard]] std::vector<Splice> removeLine(const toml::table& table, const toml::node& value,
                                                  const SettingChange& change, bool hasHeader) const {
-        const std::size_t begin = lineStartAt(beginOf(value)), rest = pastSpaces(endOf(value));
-        if (text_[rest] == '#') return {{pastSpaces(begin), rest, {}}};
-        std::vector<Splice> splices{{begin, nextLineAt(rest), {}}};
-        if (!hasHeader || change.keepsTable || change.key.front() == "hosts" || table.size() > 1) return splices;
-
-        std::size_t header = lineStartAt(beginOf(table));
-        const std::string_view heading = text_.substr(header, begin - header);
-        if (heading.find('#') != std::string_view::npos) return splices;
-        const std::size_t end = splices.front().end;
-        if (header > lineStarts_.front() && text_.substr(lineStartAt(header - 1)).starts_with(lineEnd_))
-            header = lineStartAt(header - 1);
-        return {{header, end, {}}};
+        const Splice line = removeUpToComment(beginOf(value), endOf(value), commentsIn(value));
+        const std::size_t header = lineStartAt(beginOf(table));
+        const bool staysNeeded = !hasHeader || change.keepsTable || change.key.front() == "hosts" || table.size() > 1;
+        if (staysNeeded || !line.text.empty() || text_[line.end - 1] != '\n' ||
+            text_.substr(header, line.begin - header).find('#') != std::string_view::npos) {
+            return {line};
+        }
+        return {{withBlankLineAbove(header), line.end, {}}};
     }
 
     std::string_view text_;

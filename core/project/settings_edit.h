@@ -14,11 +14,15 @@ namespace nightjar::project {
 
 using SettingValue = std::variant<bool, std::int64_t, double, std::string, std::vector<std::string>>;
 
+using SettingKey = std::vector<std::string>;
+
 struct SettingChange {
-    std::vector<std::string> key;       ///< For example {"jobs", "dws/dau", "priority"}.
+    SettingKey key;                     ///< For example {"jobs", "dws/dau", "priority"}.
     std::optional<SettingValue> value;  ///< None removes the key.
     /// A table's header goes with its last key, unless this is set, it has a comment, or it declares a host.
     bool keepsTable = false;
+    /// Lets a removal take a table with all its keys, such as a host. Its comments stay.
+    bool takesWholeTable = false;
 };
 
 /// Sets or removes one key of a job. A script that names no table is a job only by its header, which therefore stays.

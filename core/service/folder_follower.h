@@ -1,5 +1,6 @@
 #pragma once
 #include "core/project/project_loader.h"
+#include "core/project/settings_document.h"
 
 #include <QThread>
 
@@ -8,15 +9,25 @@
 
 namespace nightjar::service {
 
+struct FolderState {
+    RevisionPtr revision;
+    std::optional<project::SettingsDocument> settings;  ///< As on disk; none while it is not TOML.
+};
+
 /// Loads a project again whenever its folder changes, on a thread of its own.
 class FolderFollower {
 public:
     /// `changed` is called on that thread, with each new revision.
     FolderFollower(std::filesystem::path folder, project::LoadOptions options,
-                   std::function<void(RevisionPtr)> changed);
+                   std::function<void(FolderState)> changed);
     ~FolderFollower();
 
     void reload();
+    /// From now on, these stand in for the files on disk.
+    void setUnsaved(project::UnsavedFiles unsaved);
+    /// Calls `work` on that thread, between two loads.
+    void borrowLoader(std::function<void(project::ProjectLoader&)> work);
+    [[nodiscard]] const project::LoadProgress& progress() const;
 
 private:
     class Worker;

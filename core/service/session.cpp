@@ -15,6 +15,7 @@ namespace nightjar::service {
 struct Session::Parts {
     std::filesystem::path folder;
     RevisionPtr project;
+    std::optional<project::SettingsDocument> settingsDocument;
     bool dateIsChosen = false;
     std::shared_ptr<const NightStatus> night;
     std::shared_ptr<const LoadReport> load = std::make_shared<const LoadReport>();
@@ -54,8 +55,7 @@ Session::Session(std::filesystem::path folder, project::LoadOptions options, QOb
     });
     listener.failed = here([this](const std::string& message) { Q_EMIT failed(QString::fromStdString(message)); });
     parts_->store.emplace(parts_->folder, options, std::move(listener));
-    parts_->files.emplace(parts_->folder, options,
-                          here([this](const RevisionPtr& revision) { takeProject(revision); }));
+    parts_->files.emplace(parts_->folder, options, here([this](const FolderState& state) { takeProject(state); }));
     showDate(project::ProjectClock({}).yesterday(currentInstant()));
 
     // A window that is left open moves on at midnight, but not away from a night that is still running.
@@ -68,7 +68,9 @@ Session::Session(std::filesystem::path folder, project::LoadOptions options, QOb
 
 Session::~Session() = default;
 
-void Session::takeProject(const RevisionPtr& revision) {
+void Session::takeProject(const FolderState& state) {
+    const RevisionPtr& revision = state.revision;
+    parts_->settingsDocument = state.settings;
     const RevisionPtr before = std::exchange(parts_->project, revision);
     if (!before || before->settings.hosts != revision->settings.hosts) parts_->store->follow(revision->settings.hosts);
     if (!before || before->settings.timezone != revision->settings.timezone) showDefaultDate();
@@ -103,6 +105,22 @@ RevisionPtr Session::project() const {
 
 void Session::reload() {
     parts_->files->reload();
+}
+
+const project::LoadProgress& Session::loadProgress() const {
+    return parts_->files->progress();
+}
+
+const project::SettingsDocument* Session::settingsDocument() const {
+    return parts_->settingsDocument ? &*parts_->settingsDocument : nullptr;
+}
+
+void Session::setUnsaved(project::UnsavedFiles unsaved) {
+    parts_->files->setUnsaved(std::move(unsaved));
+}
+
+void Session::runWithLoader(std::function<void(project::ProjectLoader&)> work) {
+    parts_->files->borrowLoader(std::move(work));
 }
 
 BusinessDate Session::date() const {

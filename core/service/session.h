@@ -1,6 +1,7 @@
 #pragma once
 #include "core/model/request.h"
 #include "core/project/project_loader.h"
+#include "core/project/settings_document.h"
 #include "core/service/status.h"
 #include "core/store/store.h"
 
@@ -13,6 +14,8 @@
 #include <memory>
 
 namespace nightjar::service {
+
+struct FolderState;
 
 /// An open project, for a window. It follows the folder and the store on threads of its own, and is the controller
 /// whenever no other holds the project. No call blocks; answers are immutable values, announced by signals.
@@ -30,6 +33,24 @@ public:
     [[nodiscard]] RevisionPtr project() const;
     /// Scans the folder now, instead of when the file watcher next reports.
     void reload();
+    [[nodiscard]] const project::LoadProgress& loadProgress() const;
+    /// nightjar.toml as it was when `project()` was read; null while it is not TOML.
+    [[nodiscard]] const project::SettingsDocument* settingsDocument() const;
+    /// What an editor holds: `project()` then shows it. Runs always take the files on disk.
+    void setUnsaved(project::UnsavedFiles unsaved);
+
+    /// Calls `work(project::ProjectLoader&)` on a background thread, to try edits out with all that is cached. Such
+    /// calls run one at a time, in their order.
+    template <class Work, class Answer = std::invoke_result_t<Work&, project::ProjectLoader&>>
+    [[nodiscard]] QFuture<Answer> withLoader(Work work) {
+        auto promise = std::make_shared<QPromise<Answer>>();
+        promise->start();
+        runWithLoader([promise, work = std::move(work)](project::ProjectLoader& loader) {
+            promise->addResult(work(loader));
+            promise->finish();
+        });
+        return promise->future();
+    }
 
     /// Yesterday in the project's zone, until another is chosen.
     [[nodiscard]] BusinessDate date() const;
@@ -73,7 +94,8 @@ Q_SIGNALS:
     void failed(const QString& message);
 
 private:
-    void takeProject(const RevisionPtr& revision);
+    void takeProject(const FolderState& state);
+    void runWithLoader(std::function<void(project::ProjectLoader&)> work);
     void showDefaultDate();
     void showDate(BusinessDate date);
     void runWithStore(std::function<void(const Result<store::Store*>&)> work);

@@ -17,16 +17,6 @@ bool isWordLetter(unsigned char letter) {
            ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z');
 }
 
-std::string shellWord(std::string_view text) {
-    const auto isPlain = [](char letter) {
-        return isWordLetter(letter) || std::string_view("/.-+").find(letter) != std::string_view::npos;
-    };
-    if (!text.empty() && std::ranges::all_of(text, isPlain)) return std::string(text);
-    std::string quoted = "'";
-    for (const char letter : text) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-    return quoted + '\'';
-}
-
 std::string runnerFor(std::string_view extension, const ProjectSettings& settings) {
     const auto runner = settings.runners.find(std::string(extension));
     return runner == settings.runners.end() ? std::string() : runner->second;
@@ -90,6 +80,16 @@ std::string spellingOf(const lineage::Routine& routine, std::string_view definit
 }
 
 }  // namespace
+
+std::string shellWord(std::string_view text) {
+    const auto isPlain = [](char letter) {
+        return isWordLetter(letter) || std::string_view("/.-+").find(letter) != std::string_view::npos;
+    };
+    if (!text.empty() && std::ranges::all_of(text, isPlain)) return std::string(text);
+    std::string quoted = "'";
+    for (const char letter : text) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    return quoted + '\'';
+}
 
 std::string withoutTerminator(std::string_view query) {
     static const QRegularExpression kEnd(R"((;|\n[ \t]*(?i:go)\b)(\s|;|--[^\n]*+|/\*.*?\*/|\b(?i:go)\b)*+$)",

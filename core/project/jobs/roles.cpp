@@ -174,9 +174,15 @@ private:
 
     void addSettingsCode(JobCandidate& job) const {
         const auto add = [&](const Mention& code, lineage::Language language) {
+            auto settings = scanSettings_;
+            if (job.file && code.name.find("NIGHTJAR_FILE") != std::string::npos) {
+                auto own = std::make_shared<ScanSettings>(*settings);
+                own->vars["NIGHTJAR_FILE"] = scripts_.source(*job.file).path();
+                settings = std::move(own);
+            }
             const SourceFile source(
-                FileText(kSettingsFileName, std::make_shared<const std::string>(code.name), {}, language),
-                scanSettings_, &scripts_);
+                FileText(kSettingsFileName, std::make_shared<const std::string>(code.name), {}, language), settings,
+                &scripts_);
             job.reach.addSetting(source, argumentsOf(job.declaration), code.line);
         };
         // The command decides with which arguments the job's own file runs, if it names that file.

@@ -30,7 +30,7 @@ std::shared_ptr<const lineage::MacroLibrary> ScanCache::macrosOf(const DbtProjec
 }
 
 std::vector<SourceFilePtr> ScanCache::scan(const FolderContents& contents, const DbtProjects& dbt,
-                                           const ProjectSettings& settings) {
+                                           const ProjectSettings& settings, LoadProgress& progress) {
     std::map<const DbtProject*, std::shared_ptr<const ScanSettings>> settingsOf{{nullptr, nullptr}};
     for (const DbtProject& project : dbt.projects) settingsOf[&project];
     for (auto& [project, each] : settingsOf) {
@@ -42,13 +42,18 @@ std::vector<SourceFilePtr> ScanCache::scan(const FolderContents& contents, const
     std::vector<SourceFilePtr> sources(contents.files.size());
     std::vector<FileIndex> files(sources.size());
     std::iota(files.begin(), files.end(), FileIndex{0});
+    progress.filesScanned = 0;
+    progress.files = files.size();
     QtConcurrent::blockingMap(files, [&](FileIndex file) {
+        if (progress.isCancelled) return;
+        ++progress.filesScanned;
         const FileTextPtr& text = finder.text(file);
         const auto& wanted = settingsOf.at(dbt.ownerOfModel(text->path()));
         const auto earlier = std::as_const(scans_).find(text);
         const bool holds = earlier != scans_.cend() && earlier->second->isCurrent(*wanted, finder);
         sources[file] = holds ? earlier->second : std::make_shared<const SourceFile>(*text, wanted, &finder);
     });
+    if (progress.isCancelled) return {};
     scans_.clear();
     for (const FileIndex file : files) scans_.emplace(finder.text(file), sources[file]);
     return sources;

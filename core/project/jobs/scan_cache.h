@@ -1,6 +1,7 @@
 #pragma once
 #include "core/project/files/source_file.h"
 #include "core/project/jobs/dbt_projects.h"
+#include "core/project/load_progress.h"
 
 #include <map>
 #include <unordered_map>
@@ -11,9 +12,9 @@ namespace nightjar::project {
 /// Scans files on every core; again only those that changed, or whose settings, macros or libraries did.
 class ScanCache {
 public:
-    /// In the order of `contents`.
+    /// In the order of `contents`; empty once `progress` is cancelled.
     [[nodiscard]] std::vector<SourceFilePtr> scan(const FolderContents& contents, const DbtProjects& dbt,
-                                                  const ProjectSettings& settings);
+                                                  const ProjectSettings& settings, LoadProgress& progress);
 
 private:
     struct Library {

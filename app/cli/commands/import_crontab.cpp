@@ -1,0 +1,126 @@
+#include "app/cli/graph_output.h"
+#include "app/cli/parameters.h"
+#include "core/project/names.h"
+#include "core/service/crontab/cron_study.h"
+
+#include <fmt/format.h>
+
+namespace nightjar::cli {
+namespace {
+
+using service::clockText;
+
+Json cronStudyJson(const service::CronStudy& study, std::span<const Problem> problems) {
+    const service::CronAudit& audit = study.audit;
+    const auto clockOrNull = [](std::optional<Duration> time) { return time ? Json(clockText(*time)) : Json(); };
+    std::vector<std::string> jobs;
+    Json timings = Json::array(), left = Json::array();
+    for (const service::CronTiming& timing : audit.timings) {
+        jobs.push_back(timing.job);
+        timings.push_back({{"job", timing.job},
+                           {"line", timing.line},
+                           {"start", clockText(timing.start)},
+                           {"ready", clockOrNull(timing.ready)},
+                           {"awaits", timing.awaited}});
+    }
+    std::ranges::sort(jobs);
+    for (const service::LeftLine& line : study.import.left)
+        left.push_back({{"line", line.line}, {"text", line.text}, {"reason", line.reason}});
+    const auto sooner = audit.cronEnd - audit.plannedEnd.value_or(audit.cronEnd);
+    return {{"jobs", jobs},
+            {"too_early", audit.tooEarly()},
+            {"left", std::move(left)},
+            {"not_in_crontab", audit.notInCrontab},
+            {"timings", std::move(timings)},
+            {"schedule", study.import.schedule},
+            {"cron_end", clockOrNull(jobs.empty() ? std::nullopt : std::optional(audit.cronEnd))},
+            {"planned_end", clockOrNull(audit.plannedEnd)},
+            {"seconds_sooner", std::chrono::duration<double>(sooner).count()},
+            {"guessed_lengths", audit.guesses},
+            {"problems", problemsJson(problems)}};
+}
+
+void printCronAudit(const service::CronAudit& audit) {
+    if (audit.timings.empty()) return printLine("No line of it became a job.");
+    std::vector<std::vector<std::string>> rows;
+    for (const service::CronTiming& timing : audit.timings) {
+        rows.push_back({clockText(timing.start), oneLine(timing.job), std::to_string(timing.line),
+                        timing.isTooEarly() ? fmt::format("too early: {} is not ready before {}",
+                                                          oneLine(timing.awaited), clockText(*timing.ready))
+                                            : ""});
+    }
+    printTable({{"CRON"}, {"JOB"}, {"LINE", Align::Right}, {""}}, rows);
+    printLine(fmt::format("\n{}; cron starts {} before their inputs can be ready.", counted(rows.size(), "job"),
+                          audit.tooEarly().size()));
+    if (audit.plannedEnd) {
+        const Duration sooner = audit.cronEnd - *audit.plannedEnd;
+        printLine(
+            fmt::format("Under cron the night ends at {}. Started at {} and kept to the graph, it ends at {}: {} {}.",
+                        clockText(audit.cronEnd), clockText(audit.start), clockText(*audit.plannedEnd),
+                        formatDuration(std::chrono::abs(sooner)), sooner >= Duration() ? "sooner" : "later"));
+    }
+    if (audit.guesses > 0)
+        printLine(fmt::format("The lengths of {} are guessed; an `estimate` for each makes the audit sharper.",
+                              counted(audit.guesses, "job")));
+    const std::vector<std::string_view> others(audit.notInCrontab.begin(), audit.notInCrontab.end());
+    if (!others.empty())
+        printLine(fmt::format("Nightjar would also run {}, which cron does not.", project::listed(others)));
+}
+
+class ImportCrontabCommand final : public Command {
+public:
+    std::vector<Parameter> parameters() override {
+        return {{"FILE", &file_, "The crontab, as `crontab -l` prints it"},
+                {"DIR", &folder_, "The project's folder; it is made if it is missing"},
+                {"--dry-run", &dryRun_, "Audit the crontab, and write nothing"},
+                {"--schedule", &schedule_, "Also set [schedule] cron to the time of its first job"},
+                {"--form", &form_, "Whether a user stands before each command; default: as it looks",
+                 choicesOf<service::CrontabForm>()},
+                jsonParameter(json_)};
+    }
+
+    ExitStatus run() override {
+        std::error_code ignored;  // Reading the folder then says what is wrong.
+        if (!dryRun_ && std::filesystem::exists(file_, ignored)) std::filesystem::create_directories(folder_, ignored);
+        project::ProjectLoader loader(folder_);
+        auto study = service::studyCrontab(loader, folder_, file_, fromName<service::CrontabForm>(form_));
+        if (!study) return report(study.error());
+        service::CronImport& import = study->import;
+        if (schedule_ && !import.schedule.empty()) import.changes.push_back({{"schedule", "cron"}, import.schedule});
+        const auto written =
+            project::settingsFileChange(folder_, import.changes).and_then([&](const project::FileChange& change) {
+                return dryRun_ || change.before == change.after ? Result<>()
+                                                                : project::applyFileChanges(folder_, {&change, 1});
+            });
+        if (!written) return report(written.error());
+
+        std::vector<Problem> problems = study->errors;
+        for (const service::LeftLine& line : import.left)
+            problems.push_back({Severity::Warning, fmt::format("stays with cron, as {}: {}", line.reason, line.text),
+                                file_, line.line});
+        problems.insert(problems.end(), import.notes.begin(), import.notes.end());
+        if (json_) {
+            printJson(cronStudyJson(*study, problems));
+        } else {
+            printCronAudit(study->audit);
+            if (!import.jobs.empty())
+                printLine(fmt::format(
+                    "To change over, take these lines out of cron, {}start `nightjar serve`.",
+                    schedule_ ? "and " : fmt::format("set [schedule] cron = \"{}\", and ", import.schedule)));
+        }
+        printProblems(problems);
+        return study->errors.empty() ? ExitStatus::Done : ExitStatus::WorkFailed;
+    }
+
+private:
+    std::string file_, folder_, form_;
+    bool dryRun_ = false;
+    bool schedule_ = false;
+    bool json_ = false;
+};
+
+const Registration<ImportCrontabCommand> kImportCrontabCommand(
+    Section::Start, "import crontab", "Turn a crontab into jobs, and audit its times against the graph");
+
+}  // namespace
+}  // namespace nightjar::cli

@@ -1,0 +1,28 @@
+#pragma once
+#include "core/model/graph.h"
+#include "core/project/settings_document.h"
+
+#include <string>
+#include <vector>
+
+namespace nightjar::project {
+
+/// The jobs that would wait for one another if `to` ran after `from`, starting and ending with `to`; empty if none.
+[[nodiscard]] std::vector<JobId> ringClosedBy(const Graph& graph, JobId from, JobId to);
+
+/// Each of these changes only the table of the later job, `to`.
+[[nodiscard]] std::vector<SettingChange> changesToAddEdge(const SettingsDocument& settings, const std::string& from,
+                                                          const Job& to);
+/// An edge that only the job's own `after` makes is taken out of that list; any other is named in `not_after`.
+[[nodiscard]] std::vector<SettingChange> changesToSwitchOff(const SettingsDocument& settings, const Graph& graph,
+                                                            const Edge& edge);
+[[nodiscard]] std::vector<SettingChange> changesToAwaitPreviousDate(const SettingsDocument& settings,
+                                                                    const Graph& graph, const Edge& edge);
+/// Takes back either of the two.
+[[nodiscard]] std::vector<SettingChange> changesToRestore(const SettingsDocument& settings, const std::string& from,
+                                                          const Job& to);
+
+/// The jobs that the job's own table says not to wait for.
+[[nodiscard]] std::vector<std::string> switchedOffFor(const SettingsDocument& settings, const Job& job);
+
+}  // namespace nightjar::project
