@@ -25,6 +25,20 @@ Json hostSampleJson(const HostSample& sample) {
             {"device_fault", textOrNull(sample.deviceFault)}};
 }
 
+Json nodesJson(std::span<const ClusterNode> nodes) {
+    Json rows = Json::array();
+    for (const ClusterNode& node : nodes) {
+        rows.push_back({{"name", node.name},
+                        {"state", node.state},
+                        {"reason", textOrNull(node.reason)},
+                        {"cpus", node.cpus},
+                        {"cpus_allocated", node.cpusAllocated},
+                        {"memory", node.memory},
+                        {"memory_allocated", node.memoryAllocated}});
+    }
+    return rows;
+}
+
 std::vector<std::string> hostRow(const service::HostReport& host) {
     std::vector<std::string> row{
         host.settings.name,
@@ -73,6 +87,7 @@ Json hostsJson(std::span<const service::HostReport> hosts) {
                         {"drained", host.status.isDrained},
                         {"slots", host.settings.slots},
                         {"attempts", running},
+                        {"nodes", nodesJson(host.cluster.nodes)},
                         {"sample", host.samples.empty() ? Json() : hostSampleJson(host.samples.back())}});
     }
     return {{"hosts", rows}};

@@ -2,6 +2,8 @@
 
 #include "core/control/alerts.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace nightjar::control {
@@ -13,6 +15,9 @@ constexpr Duration kBacklogInterval{500};
 constexpr Duration kLateNews = std::chrono::seconds(3);
 
 void applyEnding(Attempt& attempt, const hosts::Ended& ended, Instant now) {
+    // The wait in Slurm's queue is no part of a job's length.
+    attempt.started = std::max(attempt.started, std::min(attempt.started + ended.queued.value_or(Duration()),
+                                                         now - ended.length.value_or(Duration())));
     const bool isLate = ended.length && now - attempt.started > *ended.length + kLateNews;
     attempt.ended = isLate ? attempt.started + *ended.length : now;
     attempt.exit = ended.exit;
@@ -39,7 +44,17 @@ void applyEnding(Attempt& attempt, const hosts::Ended& ended, Instant now) {
             attempt.message = attempt.stop == StopReason::Abandon ? "its host was abandoned"
                                                                   : "it is gone from its host without a result";
             break;
+        case hosts::Ending::Aborted:
+            break;
     }
+    if (!ended.reason.empty()) attempt.message = ended.reason;
+}
+
+std::string whereaboutsOf(const ClusterJob& job) {
+    const std::string reason = job.reason.empty() ? "" : fmt::format(" ({})", job.reason);
+    if (job.id.empty()) return "it waits to be submitted to Slurm" + reason;
+    return fmt::format("it is Slurm's job {}, {}{}", job.id, job.node.empty() ? "in the queue" : "on " + job.node,
+                       reason);
 }
 
 }  // namespace
@@ -99,6 +114,7 @@ void Controller::handle(const std::string& host, const hosts::HostEvent& event, 
         for (Night& night : nights_) night.probePrinted(*piece);
     } else if (const auto* sampled = std::get_if<hosts::Sampled>(&event)) {
         fleet.sampled(host, *sampled, now, shared_.decisions);
+        if (sampled->cluster) noteWhereabouts(sampled->cluster->jobs);
     } else if (const auto* why = std::get_if<hosts::Unreachable>(&event)) {
         fleet.unreachable(host, *why, now, shared_.decisions);
     } else if (std::holds_alternative<hosts::Reached>(event)) {
@@ -109,6 +125,16 @@ void Controller::handle(const std::string& host, const hosts::HostEvent& event, 
         }
     }
     if (fleet.condition(host) != before) hostChanged(host, before);
+}
+
+void Controller::noteWhereabouts(std::span<const ClusterJob> jobs) {
+    for (const ClusterJob& job : jobs) {
+        const auto found = shared_.fleet.live().find(job.attempt);
+        if (found == shared_.fleet.live().end()) continue;
+        const std::string message = whereaboutsOf(job);
+        if (std::exchange(found->second.message, message) != message)
+            shared_.decisions.attempts.push_back(found->second);
+    }
 }
 
 void Controller::hostChanged(const std::string& host, HostCondition before) {
@@ -139,7 +165,7 @@ void Controller::startWhatFits(Night& night, Instant now) {
     while (const auto attempt = night.place(now)) {
         shared_.fleet.live()[attempt->id] = *attempt;
         shared_.decisions.attempts.push_back(*attempt);
-        shared_.decisions.starts.push_back({*attempt, night.pin().revision});
+        shared_.decisions.starts.push_back({*attempt, night.pin().revision, night.tiersAbove(attempt->job)});
         for (Night& other : nights_) {
             if (&other != &night) other.attemptStarted(*attempt);
         }

@@ -75,6 +75,7 @@ private:
     void resume(Night& night, Requested& requested, Instant now);
     void open(Night& night, Scope scope, const Requested& requested, Instant now);
 
+    void noteWhereabouts(std::span<const ClusterJob> jobs);
     void hostChanged(const std::string& host, HostCondition before);
     void attemptEnded(const hosts::Ended& ended, Instant now);
     void chooseHosts(Instant now);

@@ -25,6 +25,7 @@ struct Pin {
 struct Start {
     Attempt attempt;
     RevisionPtr revision;
+    int tiersAbove = 0;  ///< How many of the night's priority tiers go before the job.
 };
 
 /// Asks for a better order, or only for a new forecast of the present one. The answer is a Planned.

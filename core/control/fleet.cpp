@@ -34,7 +34,7 @@ std::string overloadOf(const HostSettings& settings, const HostSample& sample) {
 bool sameConnection(const HostSettings& one, const HostSettings& other) {
     const auto connection = [](const HostSettings& host) {
         return std::tie(host.kind, host.address, host.port, host.user, host.identity, host.knownHosts, host.spool,
-                        host.envFile, host.jump, host.passwordCommand, host.mounts);
+                        host.envFile, host.jump, host.passwordCommand, host.mounts, host.slurm);
     };
     return connection(one) == connection(other);
 }

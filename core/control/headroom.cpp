@@ -53,7 +53,8 @@ bool Headroom::takesMore(const HostSettings& host) const {
 }
 
 std::optional<Bytes> Headroom::freeMemory(const HostSettings& host) const {
-    if (totalMemory() == 0) return std::nullopt;
+    // Slurm keeps a job in its queue until a node has the memory.
+    if (totalMemory() == 0 || host.kind == HostKind::Slurm) return std::nullopt;
     Bytes free = sample_->memoryAvailable - host.minFreeMemory;
     for (const auto& [id, use] : uses_) {
         const bool isGuessed = use.expected == 0 && host.minFreeMemory > 0 && isUnseen(use);

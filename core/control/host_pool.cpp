@@ -2,6 +2,7 @@
 
 #include "core/control/fleet.h"
 #include "core/control/lookout.h"
+#include "core/control/tiers.h"
 #include "core/store/logs.h"
 #include "core/store/revisions.h"
 #include "core/store/runs.h"
@@ -37,6 +38,7 @@ Result<> HostPool::connectOne(const HostSettings& settings) {
     std::vector<hosts::Inheritance> inherited;
     const auto read = store_.read([&](store::Transaction& transaction) {
         std::map<RevisionId, RevisionPtr> revisions;
+        auto priorities = store::loadPriorities(transaction);
         for (const Attempt& attempt : store::uncollectedAttempts(transaction)) {
             if (attempt.host != settings.name) continue;
             auto& inheritance = inherited.emplace_back();
@@ -46,7 +48,13 @@ Result<> HostPool::connectOne(const HostSettings& settings) {
             if (!isLive(attempt.state)) continue;
             RevisionPtr& revision = revisions[attempt.revision];
             if (!revision) revision = store::loadRevision(transaction, attempt.revision);
-            if (revision) inheritance.launch = launchOf(attempt, *revision);
+            if (!revision) continue;
+            Start start{attempt, revision};
+            if (settings.kind == HostKind::Slurm) {
+                const JobId job = revision->graph.find(attempt.job).value();
+                start.tiersAbove = countTiersAbove(revision->graph, priorities[attempt.date])[job.index()];
+            }
+            inheritance.launch = launchOf(start);
         }
     });
     if (!read) return read;
@@ -59,8 +67,10 @@ Result<> HostPool::connectOne(const HostSettings& settings) {
     return {};
 }
 
-hosts::Launch HostPool::launchOf(const Attempt& attempt, const Revision& revision) {
+hosts::Launch HostPool::launchOf(const Start& start) {
     constexpr std::size_t kCopiesKept = 4;
+    const Attempt& attempt = start.attempt;
+    const Revision& revision = *start.revision;
     const std::pair key(attempt.revision, attempt.date);
     if (!copies_.contains(key)) {
         if (copies_.size() >= kCopiesKept) copies_.clear();
@@ -78,6 +88,7 @@ hosts::Launch HostPool::launchOf(const Attempt& attempt, const Revision& revisio
         launch.command = job.command;
         launch.timeout = job.settings.timeout;
         launch.failOnOutput = job.settings.failOnOutput;
+        launch.allocation = {job.settings.partition, job.settings.cpus, job.settings.memory, start.tiersAbove};
         for (const std::string& argument : job.settings.args) {
             launch.arguments.push_back(hosts::substitute(argument, variables, attempt.date));
         }
@@ -90,7 +101,7 @@ hosts::Launch HostPool::launchOf(const Attempt& attempt, const Revision& revisio
 }
 
 void HostPool::launch(const Start& start) {
-    if (hosts::Host* host = find(start.attempt.host)) host->launch(launchOf(start.attempt, *start.revision));
+    if (hosts::Host* host = find(start.attempt.host)) host->launch(launchOf(start));
 }
 
 hosts::Host* HostPool::find(const std::string& name) const {

@@ -37,7 +37,7 @@ private:
     };
 
     [[nodiscard]] Result<> connectOne(const HostSettings& settings);
-    [[nodiscard]] hosts::Launch launchOf(const Attempt& attempt, const Revision& revision);
+    [[nodiscard]] hosts::Launch launchOf(const Start& start);
 
     std::filesystem::path project_;
     store::Store& store_;

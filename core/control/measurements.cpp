@@ -1,5 +1,6 @@
 #include "core/control/measurements.h"
 
+#include "core/store/cluster_records.h"
 #include "core/store/host_records.h"
 #include "core/store/logs.h"
 #include "core/store/runs.h"
@@ -10,6 +11,7 @@ void recordMeasurement(store::Transaction& transaction, const std::string& host,
     if (const auto* sampled = std::get_if<hosts::Sampled>(&event)) {
         store::saveSample(transaction, host, sampled->sample);
         if (sampled->processes) store::saveProcesses(transaction, host, *sampled->processes);
+        if (sampled->cluster) store::saveCluster(transaction, host, *sampled->cluster);
     } else if (std::holds_alternative<hosts::Unreachable>(event)) {
         store::saveProcesses(transaction, host, {});
     } else if (const auto* piece = std::get_if<hosts::LogArrived>(&event)) {

@@ -2,6 +2,7 @@
 
 #include "core/control/alerts.h"
 #include "core/control/revision_changes.h"
+#include "core/control/tiers.h"
 
 #include <fmt/format.h>
 
@@ -106,6 +107,7 @@ void Night::cancelWaiting(JobId job) {
 
 void Night::restartPlanning() {
     planning_.restart(pin_, board_, shared_.priorities[run_.date], run_.policy, shared_.nextGeneration++);
+    tiersAbove_ = countTiersAbove(board_.graph(), shared_.priorities[run_.date]);
     restartDispatcher();
 }
 
@@ -143,7 +145,9 @@ void Night::attemptEnded(const Attempt& attempt, Instant now) {
     }
     board_.setState(attempt.job, mayRetry ? JobState::Waiting : attempt.state);
     const bool wasStopped = attempt.stop == StopReason::Cancel || attempt.stop == StopReason::Abandon;
-    if (!mayRetry && !wasStopped && (attempt.state == JobState::Failed || attempt.state == JobState::Lost)) {
+    // One that was cancelled in Slurm is news to those who watch the night.
+    const bool isNews = attempt.state == JobState::Cancelled ? !attempt.message.empty() : isFailure(attempt.state);
+    if (!mayRetry && !wasStopped && isNews) {
         shared_.decisions.alerts.push_back(alerts::failed(attempt, board_, shared_.fleet.status(attempt.host), now));
     }
     // The run had given up on this attempt's host.

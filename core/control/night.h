@@ -64,6 +64,9 @@ public:
     [[nodiscard]] bool wasOpened() const { return wasOpened_; }
     [[nodiscard]] int readyCount() const { return static_cast<int>(dispatcher_->readyCount()); }
     [[nodiscard]] bool hasLiveAttempts() const;
+    [[nodiscard]] int tiersAbove(const std::string& job) const {
+        return tiersAbove_[board_.graph().find(job)->index()];
+    }
     /// Whether a task that is unblocked waits for a job of that date.
     [[nodiscard]] bool follows(BusinessDate date) const;
     /// Whether it cannot go on until an earlier date has.
@@ -122,6 +125,7 @@ private:
     Precedents precedents_;
     TaskBoard board_;
     NightPlanning planning_;
+    std::vector<int> tiersAbove_;
     std::optional<plan::Dispatcher> dispatcher_;
     Gate gate_{pin_, shared_.fleet};
     Lookout lookout_;

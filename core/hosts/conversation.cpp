@@ -37,9 +37,11 @@ Conversation::Conversation(HostSettings settings, HostContext context, std::vect
     : settings_(std::move(settings)),
       context_(std::move(context)),
       logMark_(QUuid::createUuid().toString(QUuid::Id128).toStdString()) {
-    if (settings_.spool.empty()) settings_.spool = kDefaultSpool;
-    if (settings_.kind == HostKind::Local) {
-        for (std::string* path : {&settings_.spool, &settings_.envFile}) {
+    // A cluster's nodes share the home folders, but hardly the project's.
+    if (settings_.spool.empty())
+        settings_.spool = std::string(settings_.kind == HostKind::Slurm ? "~/" : "") + kDefaultSpool;
+    if (!settings_.isOverSsh()) {
+        for (std::string* path : {&settings_.spool, &settings_.envFile, &settings_.slurm.conf}) {
             if (!path->empty() && !path->starts_with("~/")) *path = context_.project / *path;
         }
     }
@@ -61,7 +63,10 @@ void Conversation::cancel(AttemptId attempt) {
 }
 
 void Conversation::restart(Clock::time_point now) {
-    link_ = {.sampler = Sampler(settings_.mounts), .lastHeard = now};
+    const bool isSlurm = settings_.kind == HostKind::Slurm;
+    link_ = {.sampler = Sampler(settings_.mounts, isSlurm ? ProcessListing::Off : ProcessListing::On),
+             .lastHeard = now};
+    if (isSlurm) link_.slurm.emplace(settings_, context_.storeId);
 }
 
 Reachable<Duration> Conversation::advance(Clock::time_point now) {
@@ -83,6 +88,11 @@ Reachable<Duration> Conversation::advance(Clock::time_point now) {
     if (link_.streams.input.size() != std::exchange(link_.unsent, link_.streams.input.size())) link_.lastHeard = now;
     if (now - link_.lastHeard > kSilenceLimit) return away(fmt::format("silent for {}", formatDuration(kSilenceLimit)));
     if (link_.phase == Phase::Talking) sayWhatIsDue(now);
+    if (link_.phase == Phase::Talking && link_.slurm) {
+        const auto calls = link_.slurm->due(now);
+        if (!calls) return tl::unexpected(calls.error());
+        say(*calls);
+    }
     link_.unsent = link_.streams.input.size();
     const auto untilRound = std::chrono::ceil<Duration>(link_.sampler.nextRound() - now);
     return untilRound > Duration() ? std::min(untilRound, kSweepInterval) : kSweepInterval;
@@ -98,9 +108,10 @@ void Conversation::wrapUp() {
     ++link_.samplesAwaited;
 }
 
-std::vector<std::string> Conversation::withLiveAttempts(std::vector<std::string> arguments) const {
+std::vector<std::string> Conversation::withLiveAttempts(std::vector<std::string> arguments, Among among) const {
     for (const auto& [attempt, followed] : followed_) {
-        if (followed.launch) arguments.push_back(spoolName(attempt));
+        if (!followed.launch || (among == Among::OwnProcesses && goesToSlurm(*followed.launch))) continue;
+        arguments.push_back(spoolName(attempt));
     }
     return arguments;
 }
@@ -108,18 +119,22 @@ std::vector<std::string> Conversation::withLiveAttempts(std::vector<std::string>
 void Conversation::sayHello() {
     const auto name = QUrl::toPercentEncoding(QString::fromStdString(settings_.name), {}, ".").toStdString();
     say(supervisorScript());
-    say(call("hello", withLiveAttempts(
-                          {settings_.spool, context_.storeId, std::to_string(context_.epoch.value), name, logMark_})));
+    if (link_.slurm) say(slurmScript() + call("use_slurm", {settings_.slurm.conf}));
+    say(call("hello",
+             withLiveAttempts({settings_.spool, context_.storeId, std::to_string(context_.epoch.value), name, logMark_},
+                              Among::All)));
     link_.phase = Phase::AwaitingHello;
 }
 
 void Conversation::sayPending(AttemptId attempt, const Followed& followed) {
     if (link_.phase != Phase::Talking) return;
     if (!followed.launch) return say(call("sizes", {"FINAL", spoolName(attempt)}));
+    if (followed.cancelled && goesToSlurm(*followed.launch)) return say(link_.slurm->withdraw(*followed.launch));
     if (followed.cancelled) return say(call("stop", {spoolName(attempt)}));
 
     const std::string& copy = followed.launch->copy->id;
     if (link_.copiesPresent.contains(copy)) {
+        if (goesToSlurm(*followed.launch)) return link_.slurm->submit(*followed.launch);
         const std::string folder = settings_.kind == HostKind::Local ? context_.project.string() : "";
         link_.sampler.noteLaunch();
         return say(launchCall(*followed.launch, folder, settings_.envFile));
@@ -130,18 +145,25 @@ void Conversation::sayPending(AttemptId attempt, const Followed& followed) {
 
 void Conversation::sayWhatIsDue(Clock::time_point now) {
     if (now >= link_.sampler.nextRound() && link_.samplesAwaited == 0) {
-        say(link_.sampler.beginRound(now, withLiveAttempts({})));
+        say(link_.sampler.beginRound(now, withLiveAttempts({}, Among::OwnProcesses)));
         ++link_.samplesAwaited;
     }
     if (now >= link_.nextSweep && link_.samplesAwaited <= 1) {
-        const auto arguments = withLiveAttempts({link_.sweeps++ % kSweepsPerThorough == 0 ? "thorough" : "quick"});
+        const auto arguments =
+            withLiveAttempts({link_.sweeps++ % kSweepsPerThorough == 0 ? "thorough" : "quick"}, Among::OwnProcesses);
         if (arguments.size() > 1) say(call("sweep", arguments));
+        if (link_.slurm) say(link_.slurm->sweep());
         sayReleases();
         link_.nextSweep = now + kSweepInterval;
     }
     if (now >= link_.nextTidy) {
         std::vector<std::string> spared;
-        for (const auto& entry : followed_) spared.push_back(spoolName(entry.first));
+        std::set<std::string> queuedCopies;
+        for (const auto& [attempt, followed] : followed_) {
+            spared.push_back(spoolName(attempt));
+            if (followed.launch && goesToSlurm(*followed.launch)) queuedCopies.insert(followed.launch->copy->id);
+        }
+        for (const std::string& copy : queuedCopies) say(call("keep_copy", {copy}));
         say(call("tidy", spared));
         link_.copiesPresent.clear();
         link_.nextTidy = now + kTidyInterval;
@@ -169,6 +191,9 @@ Reachable<> Conversation::hearLine(const std::string& line, Clock::time_point no
     } else if (const auto calls = link_.sampler.hear(verb, fields, now)) {
         if (verb == "SAMPLE") link_.samplesAwaited = std::max(0, link_.samplesAwaited - 1);
         say(*calls);
+    } else if (const auto heard = link_.slurm ? link_.slurm->hear(verb, fields, now) : std::nullopt) {
+        if (!*heard) return tl::unexpected(heard->error());
+        say(**heard);
     } else if (verb == "HAVE" || verb == "LACK") {
         hearAboutCopy(rest, verb == "HAVE");
     } else {
@@ -178,7 +203,9 @@ Reachable<> Conversation::hearLine(const std::string& line, Clock::time_point no
 }
 
 void Conversation::reportSample(Clock::time_point now) {
+    if (link_.slurm && !link_.slurm->hasAnswered()) return;
     auto sampled = link_.sampler.take(now);
+    if (sampled && link_.slurm) link_.slurm->describeCluster(*sampled);
     // A host whose /proc cannot be understood still runs jobs.
     if (!sampled && !link_.sampler.isGarbled()) return;
     if (sampled && sampled->processes) noteUsage();
@@ -237,7 +264,8 @@ void Conversation::hearEnd(AttemptId attempt, Followed& followed, std::istream& 
     const Usage seen = highestOf(followed.seen, {seenCpuTime, optionalNumber(fields).value_or(0) * kKiB});
     if (reapedTicks || seen != Usage()) ended.cpuTime = std::max(seen.cpuTime, reapedTicks.value_or(0) * kHostTick);
     if (seen.memory > 0) ended.peakMemory = seen.memory;
-    context_.report(ended);
+    if (const auto waited = optionalNumber(fields); waited > 0) ended.queued = Duration(*waited);
+    context_.report(link_.slurm ? link_.slurm->conclude(ended) : ended);
     followed.launch.reset();
 
     if (output != "silent") return sayPending(attempt, followed);

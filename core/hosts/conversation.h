@@ -1,6 +1,7 @@
 #pragma once
 #include "core/hosts/host.h"
 #include "core/hosts/sampler.h"
+#include "core/hosts/slurm_queue.h"
 #include "core/hosts/transport.h"
 
 #include <chrono>
@@ -53,6 +54,7 @@ private:
         std::map<std::string, std::vector<AttemptId>> awaitingCopy;
         std::set<AttemptId> fetchingLog;
         Sampler sampler;
+        std::optional<SlurmQueue> slurm;
         int samplesAwaited = 0;
         int sweeps = 0;
         Clock::time_point lastHeard, nextSweep, nextTidy;
@@ -63,7 +65,9 @@ private:
     void sayPending(AttemptId attempt, const Followed& followed);
     void sayWhatIsDue(Clock::time_point now);
     void sayReleases();
-    [[nodiscard]] std::vector<std::string> withLiveAttempts(std::vector<std::string> arguments) const;
+    [[nodiscard]] bool goesToSlurm(const Launch& launch) const { return link_.slurm && launch.allocation; }
+    enum class Among { All, OwnProcesses };
+    [[nodiscard]] std::vector<std::string> withLiveAttempts(std::vector<std::string> arguments, Among among) const;
 
     [[nodiscard]] Reachable<> hearLine(const std::string& line, Clock::time_point now);
     void hearAboutCopy(const std::string& copy, bool present);

@@ -13,6 +13,14 @@
 
 namespace nightjar::hosts {
 
+/// What an attempt asks of Slurm.
+struct Allocation {
+    std::string partition;  ///< Empty: the host's.
+    std::optional<int> cpus;
+    std::optional<Bytes> memory;
+    int tiersAbove = 0;  ///< How many of the night's priority tiers go before it.
+};
+
 /// All that a host needs to run one attempt.
 struct Launch {
     AttemptId attempt;
@@ -24,6 +32,7 @@ struct Launch {
     Variables environment;
     std::optional<Duration> timeout;  ///< The host enforces it, also while no controller is there.
     std::string failOnOutput;
+    std::optional<Allocation> allocation;  ///< Without one, a Slurm host runs it on the login node, as it does probes.
 };
 
 /// An attempt that an earlier controller left unfinished.

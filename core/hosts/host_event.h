@@ -23,6 +23,7 @@ struct Sampled {
     HostSample sample;
     /// Not with every sample. It has every process of the attempts, and the largest of the others.
     std::optional<std::vector<ProcessSample>> processes;
+    std::optional<Cluster> cluster;  ///< Of a Slurm host, when it has changed.
 };
 
 enum class Ending {
@@ -31,10 +32,11 @@ enum class Ending {
     Timeout,
     Cancel,
     Lost,
+    Aborted,  ///< Slurm has ended it, or would not start it.
 };
 
 constexpr auto namesOf(Ending) {
-    return std::array{"exited", "matched", "timeout", "cancel", "lost"};
+    return std::array{"exited", "matched", "timeout", "cancel", "lost", "aborted"};
 }
 
 struct Ended {
@@ -44,6 +46,8 @@ struct Ended {
     std::optional<Duration> length;  ///< By the host's clock.
     std::optional<Duration> cpuTime;
     std::optional<Bytes> peakMemory;
+    std::optional<Duration> queued;  ///< How long it waited in Slurm's queue.
+    std::string reason;              ///< Where Slurm knows more than `ending` says.
 };
 
 /// Processes of a cancelled attempt outlived KILL.

@@ -23,7 +23,7 @@ constexpr Duration kListPausePerProcess{25};
 
 }  // namespace
 
-Sampler::Sampler(std::span<const std::string> mounts) : disks_(1) {
+Sampler::Sampler(std::span<const std::string> mounts, ProcessListing listing) : disks_(1), listing_(listing) {
     for (std::string mount : mounts) {
         while (mount.size() > 1 && mount.ends_with('/')) mount.pop_back();
         disks_.push_back({std::move(mount)});
@@ -62,7 +62,7 @@ std::string Sampler::beginRound(Clock::time_point now, std::span<const std::stri
 }
 
 bool Sampler::wantsProcesses(Clock::time_point now, bool hasAttempts) const {
-    if (isListing_) return false;
+    if (isListing_ || listing_ == ProcessListing::Off) return false;
     // The last table must not go on showing attempts that have ended.
     if (!listedAt_ || (hasAttempts ? hasLaunched_ : !table_.usage().empty())) return true;
     const Duration pause = std::max(hasAttempts ? kListPauseWithAttempts : kListPauseWhenIdle,

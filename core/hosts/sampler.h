@@ -12,13 +12,15 @@
 
 namespace nightjar::hosts {
 
+enum class ProcessListing { On, Off };
+
 /// The part of one connection's conversation that is about the host's load; resources/host/sampling.sh is the other
 /// end. Each round asks several questions, and its sample waits a moment for the slower answers, but not for ever.
 class Sampler {
 public:
     using Clock = std::chrono::steady_clock;
 
-    explicit Sampler(std::span<const std::string> mounts = {});
+    explicit Sampler(std::span<const std::string> mounts = {}, ProcessListing listing = ProcessListing::On);
 
     [[nodiscard]] Clock::time_point nextRound() const { return nextRound_; }
     /// The calls of one round. `attempts` are the live ones, by their names in the spool.
@@ -61,6 +63,7 @@ private:
     std::optional<HostSample> held_;
     Clock::time_point heldSince_;
 
+    ProcessListing listing_;
     ProcessTable table_;
     std::optional<Clock::time_point> listedAt_;
     bool hasLaunched_ = false;

@@ -80,7 +80,7 @@ private:
     /// One connection, from its start until it breaks or `stop` is requested.
     Reachable<> talk(const std::stop_token& stop) {
         SshAccess access{context_.project, stop};
-        const auto transport = settings_.kind == HostKind::Local ? openLocalShell() : openSshShell(settings_, access);
+        const auto transport = settings_.isOverSsh() ? openSshShell(settings_, access) : openLocalShell();
         if (!transport) return tl::unexpected(transport.error());
         conversation_.restart(Clock::now());
         const auto step = [&] {

@@ -52,8 +52,12 @@ std::string supervisorScript() {
                        hostScript("sampling.sh"));
 }
 
+std::string slurmScript() {
+    return fmt::format("{{\n{}}}\n", hostScript("slurm.sh"));
+}
+
 std::string wrapperScript() {
-    return hostScript("spool.sh") + hostScript("attempt.sh");
+    return "#!/bin/sh\n" + hostScript("spool.sh") + hostScript("attempt.sh");
 }
 
 std::string shellQuoted(std::string_view text) {
@@ -93,19 +97,19 @@ std::string copyCalls(const Copy& copy) {
     return text += call("end_copy", {copy.id});
 }
 
-std::string launchCall(const Launch& launch, const std::string& folder, const std::string& envFile) {
+std::vector<std::string> wrapperArguments(const Launch& launch, const std::string& folder, const std::string& envFile) {
     const auto timeout =
         launch.timeout ? fmt::format("{:.3f}", std::chrono::duration<double>(*launch.timeout).count()) : "";
-    std::vector<std::string> arguments{std::to_string(launch.attempt.value),
-                                       launch.copy->id,
-                                       timeout,
-                                       folder,
-                                       envFile,
-                                       launch.failOnOutput,
-                                       launch.file};
+    std::vector<std::string> arguments{timeout, folder, envFile, launch.failOnOutput, launch.file};
     for (const auto& [name, value] : launch.environment) arguments.push_back(fmt::format("{}={}", name, value));
     arguments.insert(arguments.end(), {"--", launch.command, launch.job});
     arguments.insert(arguments.end(), launch.arguments.begin(), launch.arguments.end());
+    return arguments;
+}
+
+std::string launchCall(const Launch& launch, const std::string& folder, const std::string& envFile) {
+    auto arguments = wrapperArguments(launch, folder, envFile);
+    arguments.insert(arguments.begin(), {std::to_string(launch.attempt.value), launch.copy->id});
     return call("launch", arguments);
 }
 

@@ -16,6 +16,8 @@ inline constexpr std::string_view kBootstrap = "echo; echo READY; exec sh -s";
 inline constexpr const char* kDefaultSpool = ".nightjar/spool";
 
 [[nodiscard]] std::string supervisorScript();
+/// It follows the supervisor's on a login node.
+[[nodiscard]] std::string slurmScript();
 [[nodiscard]] std::string wrapperScript();
 
 /// One word for `sh`, whatever it holds.
@@ -24,6 +26,9 @@ inline constexpr const char* kDefaultSpool = ".nightjar/spool";
 [[nodiscard]] std::string call(std::string_view function, std::initializer_list<std::string> arguments);
 
 [[nodiscard]] std::string copyCalls(const Copy& copy);
+/// Those of `launch` in supervisor.sh, from TIMEOUT on.
+[[nodiscard]] std::vector<std::string> wrapperArguments(const Launch& launch, const std::string& folder,
+                                                        const std::string& envFile);
 /// An empty `folder` runs the job in its copy.
 [[nodiscard]] std::string launchCall(const Launch& launch, const std::string& folder, const std::string& envFile);
 

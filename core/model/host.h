@@ -8,11 +8,22 @@
 
 namespace nightjar {
 
-enum class HostKind { Local, Ssh };
+enum class HostKind { Local, Ssh, Slurm };
 
 constexpr auto namesOf(HostKind) {
-    return std::array{"local", "ssh"};
+    return std::array{"local", "ssh", "slurm"};
 }
+
+/// The keys that only a Slurm host has. What is empty is left to the cluster.
+struct SlurmSettings {
+    std::string partition;
+    std::string account;
+    std::string conf;  ///< The path of slurm.conf on the login node.
+    std::vector<std::string> sbatchArgs;
+    Duration pollEvery = std::chrono::seconds(5);
+
+    friend bool operator==(const SlurmSettings&, const SlurmSettings&) = default;
+};
 
 /// A `[hosts.NAME]` table. Paths stand as they were written: they may be relative to the project, or start with `~`.
 struct HostSettings {
@@ -34,6 +45,12 @@ struct HostSettings {
     Bytes minFreeMemory = 0;
     Bytes minFreeDisk = 64 * kMiB;    ///< On the file system of the spool.
     std::vector<std::string> mounts;  ///< Each has to be mounted and writable, or the host takes no new job.
+    SlurmSettings slurm;
+
+    /// A Slurm host without an address has this machine as its login node.
+    [[nodiscard]] bool isOverSsh() const {
+        return kind == HostKind::Ssh || (kind == HostKind::Slurm && !address.empty());
+    }
 
     friend bool operator==(const HostSettings&, const HostSettings&) = default;
 };

@@ -6,6 +6,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace nightjar {
 
@@ -60,6 +61,37 @@ struct ProcessSample {
     double cpuPercent = 0;  ///< Of one core.
     Bytes memory = 0;       ///< Resident.
     std::optional<AttemptId> attempt;
+};
+
+struct ClusterNode {
+    std::string name;
+    std::string state;   ///< Slurm's word, such as "mixed" or "drained".
+    std::string reason;  ///< Why it is down or drained.
+    bool takesJobs = true;
+    int cpus = 0;
+    int cpusAllocated = 0;
+    Bytes memory = 0;
+    Bytes memoryAllocated = 0;
+
+    friend bool operator==(const ClusterNode&, const ClusterNode&) = default;
+};
+
+/// An attempt that Slurm has, or is about to be given.
+struct ClusterJob {
+    AttemptId attempt;
+    std::string id;      ///< Slurm's; empty until it has been submitted.
+    std::string node;    ///< Empty while it waits.
+    std::string reason;  ///< What it waits for, in Slurm's words.
+
+    friend bool operator==(const ClusterJob&, const ClusterJob&) = default;
+};
+
+/// A Slurm host, as of its latest poll.
+struct Cluster {
+    std::vector<ClusterNode> nodes;
+    std::vector<ClusterJob> jobs;
+
+    friend bool operator==(const Cluster&, const Cluster&) = default;
 };
 
 /// How many tasks were running, and how many were ready but had no slot.

@@ -56,6 +56,9 @@ struct JobSettings {
     std::optional<Bytes> memory;     ///< Its peak, in place of the measured one.
     std::vector<std::string> runOn;  ///< As run_days.h reads them.
     std::optional<Awaited> waitFor;
+    std::optional<int> cpus;  ///< For Slurm, like the next.
+    std::string partition;
+    int canary = 0;  ///< How many members of a changed `for_each` have to succeed before the others start.
 
     std::optional<Duration> estimate;
     int priority = 0;

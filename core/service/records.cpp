@@ -1,6 +1,7 @@
 #include "core/service/records.h"
 
 #include "core/service/run_target.h"
+#include "core/store/cluster_records.h"
 #include "core/store/host_records.h"
 #include "core/store/requests.h"
 #include "core/store/runs.h"
@@ -57,6 +58,10 @@ Result<std::vector<HostReport>> readHostReports(const std::filesystem::path& fol
                 reports.emplace_back(HostReport{.settings = host, .samples = latestSampleOf(transaction, host.name)});
             report.status = isWatched ? stored : HostStatus{.isDrained = stored.isDrained};
             report.status.name = host.name;
+            if (host.kind == HostKind::Slurm &&
+                (report.status.condition == HostCondition::Healthy || report.status.condition == HostCondition::Busy)) {
+                report.cluster = store::loadCluster(transaction, host.name);
+            }
             for (const Attempt& attempt : attempts) {
                 if (attempt.host == host.name && isLive(attempt.state)) report.live.push_back(attempt);
             }

@@ -47,6 +47,7 @@ struct HostReport {
     std::vector<HostSample> samples;  ///< Oldest first, the last 24 hours at most.
     std::vector<Attempt> live;        ///< Of any date; each holds a slot.
     std::vector<ProcessSample> processes;
+    Cluster cluster;  ///< Empty unless it is a Slurm host that answers.
 };
 
 struct LoadReport {

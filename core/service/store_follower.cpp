@@ -2,6 +2,7 @@
 
 #include "core/service/controller_seat.h"
 #include "core/service/night_reader.h"
+#include "core/store/cluster_records.h"
 #include "core/store/controller_records.h"
 #include "core/store/host_records.h"
 #include "core/store/requests.h"
@@ -137,10 +138,12 @@ private:
                                  [&](const Attempt& attempt) { return attempt.host == name && isLive(attempt.state); });
             if (extend(host.samples, [&](Instant after) { return store::samplesAfter(transaction, name, after); })) {
                 host.processes = store::loadProcesses(transaction, name);
+                if (host.settings.kind == HostKind::Slurm) host.cluster = store::loadCluster(transaction, name);
                 changed = true;
             }
             if (status.condition != HostCondition::Healthy && status.condition != HostCondition::Busy) {
                 host.processes.clear();
+                host.cluster = {};
             }
             changed |= std::exchange(host.status, status) != status;
             changed |= std::exchange(host.live, live) != live;

@@ -51,6 +51,9 @@ void fields(Is<JobSettings> auto& settings, auto&& field) {
     field("memory", settings.memory);
     field("run_on", settings.runOn);
     field("wait_for", settings.waitFor);
+    field("cpus", settings.cpus);
+    field("partition", settings.partition);
+    field("canary", settings.canary);
     field("timeout_ms", settings.timeout);
     field("fail_on_output", settings.failOnOutput);
     field("estimate_ms", settings.estimate);
@@ -136,6 +139,11 @@ void fields(Is<HostSettings> auto& host, auto&& field) {
     field("mounts", host.mounts);
     field("jump", host.jump);
     field("password_command", host.passwordCommand);
+    field("partition", host.slurm.partition);
+    field("account", host.slurm.account);
+    field("slurm_conf", host.slurm.conf);
+    field("sbatch_args", host.slurm.sbatchArgs);
+    field("poll_every_ms", host.slurm.pollEvery);
 }
 
 void fields(Is<ScheduleSettings> auto& schedule, auto&& field) {

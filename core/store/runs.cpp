@@ -130,7 +130,7 @@ void saveAttempt(Transaction& transaction, const Attempt& attempt) {
     transaction.execute(
         "INSERT INTO attempts (id, date, job, number, host, revision, state, started, ended, exit_status, stop, "
         "message, cpu_time, peak_memory) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE "
-        "SET state = excluded.state, "
+        "SET state = excluded.state, started = excluded.started, "
         "ended = excluded.ended, exit_status = excluded.exit_status, stop = excluded.stop, message = excluded.message, "
         "cpu_time = excluded.cpu_time, peak_memory = excluded.peak_memory WHERE attempts.ended IS NULL",
         attempt.id, attempt.date, attempt.job, attempt.number, attempt.host, attempt.revision, attempt.state,

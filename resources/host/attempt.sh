@@ -4,12 +4,35 @@
 #
 #   run ROOT ID TIMEOUT FOLDER ENV_FILE PATTERN [NAME=VALUE]... -- COMMAND JOB [ARGUMENT]...
 #   watch ROOT ID TIMEOUT
+#   batch ROOT ID SUBMITTED, then as run from TIMEOUT on, each word behind a "+" since sbatch drops a lone ":"
 nj_mode=$1 nj_root=$2 nj_id=$3 nj_timeout=$4
 nj_work=$nj_root/work/$nj_id
 
 if [ "$nj_mode" = watch ]; then
     sleep "$nj_timeout" && nj_stop "$nj_id" timeout
     exit
+fi
+
+if [ "$nj_mode" = batch ]; then
+    nj_submitted=$4
+    shift 4
+    for nj_word; do
+        shift
+        set -- "$@" "${nj_word#+}"
+    done
+    [ ! -L "$nj_root/claims/$nj_id" ] || exit 1
+    # Slurm signals every process of a job that it ends. Whatever the job then exits with, it has not succeeded.
+    trap '[ -s "$nj_work.stop" ] || [ -s "$nj_work.result" ] || echo lost >"$nj_work.stop"' TERM
+    echo $(($(date +%s%3N) - nj_submitted)) >"$nj_work.waited" || exit 1
+    # In the background, the job would ignore INT and QUIT unless they are set back.
+    nj_plain=
+    ! env --default-signal=INT true 2>/dev/null || nj_plain=--default-signal=INT,QUIT
+    env $nj_plain setsid sh "$0" run "$nj_root" "$nj_id" "$@" 2>/dev/null &
+    wait $!
+    [ ! -e "$nj_work.stop" ] || nj_signal "$nj_id" 0 || nj_signal "$nj_id" KILL
+    # So Slurm's own records tell success from failure too.
+    read -r nj_ending nj_status _ 2>/dev/null <"$nj_work.result" && [ "$nj_ending" = exited ] || exit 1
+    exit "$nj_status"
 fi
 
 nj_folder=$5 nj_env_file=$6 nj_pattern=$7

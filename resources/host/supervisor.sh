@@ -169,7 +169,8 @@ nj_report() {
     fi
     if [ -s "$nj_work.log" ]; then nj_output=output; else nj_output=silent; fi
     nj_usage "$1"
-    echo "ENDED $1 $nj_ending $nj_status $nj_length $nj_output ${nj_ticks:--} $nj_seen_ticks $nj_peak"
+    read -r nj_waited <"$nj_work.waited" || nj_waited=-
+    echo "ENDED $1 $nj_ending $nj_status $nj_length $nj_output ${nj_ticks:--} $nj_seen_ticks $nj_peak $nj_waited"
 }
 
 # sweep quick|thorough ID...: finds the ends that nobody here waits for. Only a thorough one finds the lost.
@@ -210,7 +211,8 @@ log() {
 release() {
     for nj_id; do
         shift
-        set -- "$@" "$nj_id.log" "$nj_id.result" "$nj_id.spare" "$nj_id.stop" "$nj_id.usage"
+        set -- "$@" "$nj_id.log" "$nj_id.result" "$nj_id.spare" "$nj_id.stop" "$nj_id.usage" \
+            "$nj_id.try" "$nj_id.job" "$nj_id.waited"
     done
     (cd "$nj_root/work" && exec rm -f "$@")
 }

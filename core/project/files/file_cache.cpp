@@ -44,7 +44,8 @@ bool hasScriptName(std::string_view path) {
 std::vector<const ListedFile*> filesToRead(const FolderListing& listing, const ProjectSettings& settings,
                                            std::vector<Problem>& problems) {
     // Local jobs run in the folder itself, where they find what the copy lacks.
-    const bool isCopied = std::ranges::count(settings.hosts, HostKind::Ssh, &HostSettings::kind) > 0;
+    const bool isCopied =
+        std::ranges::any_of(settings.hosts, [](const HostSettings& host) { return host.kind != HostKind::Local; });
     std::vector<const ListedFile*> chosen;
     for (const ListedFile& file : listing.files) {
         if (hasSecretName(file.path) || hasLiveName(file.path)) continue;

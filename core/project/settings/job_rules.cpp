@@ -3,6 +3,7 @@
 #include "core/model/placeholders.h"
 #include "core/model/run_days.h"
 #include "core/project/names.h"
+#include "core/project/settings/slurm_keys.h"
 #include "core/project/settings/table_reader.h"
 
 #include <QRegularExpression>
@@ -52,6 +53,7 @@ public:
     ForEach readFamily() {
         const auto forEach = readForEach(table_, settings_.vars);
         set(&JobDeclaration::forEach, forEach);
+        set(&JobSettings::canary, table_.integer("canary", 0, 1000));
         return forEach.value_or(ForEach{});
     }
 
@@ -95,6 +97,8 @@ public:
     void readConditions() {
         set(&JobSettings::pools, pools());
         set(&JobSettings::memory, table_.size("memory"));
+        set(&JobSettings::cpus, table_.integer("cpus", 1, 65'533));
+        set(&JobSettings::partition, readPartition(table_));
         set(&JobSettings::runOn, days());
         auto table = table_.table("wait_for");
         if (!table) return;

@@ -4,6 +4,7 @@
 #include "core/project/files/decoding.h"
 #include "core/project/names.h"
 #include "core/project/settings/operating_tables.h"
+#include "core/project/settings/slurm_keys.h"
 #include "core/project/settings/table_reader.h"
 
 #include <QRegularExpression>
@@ -161,9 +162,8 @@ std::optional<std::vector<std::string>> readMounts(TableReader& table) {
 }
 
 HostSettings readHost(TableReader& table, std::string_view name) {
-    static constexpr std::array<std::string_view, 3> kKinds{"local", "ssh", "slurm"};
     HostSettings host{.name = std::string(name)};
-    const auto kind = table.oneOf("kind", kKinds);
+    const auto kind = table.choice<HostKind>("kind");
     assign(host.address, table.text("address"));
     assign(host.port, table.integer("port", 1, 65535));
     assign(host.user, table.text("user"));
@@ -180,14 +180,14 @@ HostSettings readHost(TableReader& table, std::string_view name) {
     assign(host.minFreeMemory, table.size("min_free_memory"));
     assign(host.minFreeDisk, table.size("min_free_disk"));
     assign(host.mounts, readMounts(table));
+    // A host with an address is never taken for this machine just because its kind was left out.
+    host.kind = kind.value_or(host.address.empty() ? HostKind::Local : HostKind::Ssh);
+    readSlurmKeys(table, host);
     table.reportUnknownKeys();
 
-    if (kind == "slurm") table.complain("kind", R"(is "slurm", which is not supported by this release; use "ssh")");
-    // A host with an address is never taken for this machine just because its kind was left out.
-    host.kind = kind == "ssh" || (!kind && !host.address.empty()) ? HostKind::Ssh : HostKind::Local;
     if (host.kind == HostKind::Ssh && host.address.empty()) host.address = name;
     for (const char* key : {"address", "jump", "password_command"}) {
-        if (host.kind != HostKind::Local || table.lineOf(key) == 0 || kind == "slurm") continue;
+        if (host.kind != HostKind::Local || table.lineOf(key) == 0) continue;
         table.complain(key, R"(has no effect on a local host; did you mean kind = "ssh"?)", Severity::Warning);
     }
     return host;

@@ -1,0 +1,173 @@
+# shellcheck shell=sh disable=SC2030,SC2031,SC2154
+# What the supervisor does on a Slurm login node; it follows supervisor.sh. hosts::SlurmQueue is the other end.
+# The nodes see the same spool, in which an attempt has three more files:
+#
+#   work/ID.try     the lock of whoever submits or withdraws it; not empty once sbatch may have been called
+#   work/ID.job     Slurm's number for it
+#   work/ID.waited  how many milliseconds it waited in the queue
+#
+# A job is known by its name, which ends in the attempt's id: a number can be lost with sbatch's answer, and is given
+# out again by a Slurm that starts afresh. Slurm's commands can take long, so they all run in the background.
+
+# use_slurm CONF
+use_slurm() {
+    for nj_tool in sbatch squeue scancel sinfo flock; do
+        command -v "$nj_tool" >/dev/null ||
+            nj_give_up REFUSED "it has no $nj_tool; set \`address\` to a login node of the cluster"
+    done
+    if [ -n "$1" ]; then
+        SLURM_CONF=$(nj_expand "$1")
+        export SLURM_CONF
+        [ -r "$SLURM_CONF" ] || nj_give_up REFUSED "its \`slurm_conf\` $SLURM_CONF cannot be read"
+    fi
+    # A filter from the user's profile would hide jobs that are alive.
+    # shellcheck disable=SC2046
+    unset SBATCH_ARRAY_INX SBATCH_WAIT SBATCH_ERROR SBATCH_CLUSTERS SLURM_CLUSTERS \
+        $(env | sed -n -E 's/^(S(QUEUE|CANCEL|INFO)_[A-Z_]*)=.*/\1/p')
+    nj_user=$(id -u)
+}
+
+# Prints the words $1, and then the text $2 on the same line.
+nj_complain() {
+    printf '%s %.600s\n' "$1" "$(printf %s "$2" | tr '\n' ' ')"
+}
+
+# The lock outlives this connection and its controller, for as long as an sbatch that they started does.
+nj_lock() {
+    nj_work=$nj_root/work/$1
+    command exec 9>>"$nj_work.try" || nj_give_up_for_room
+    flock 9
+}
+
+# nj_sbatch ID COPY [OPTION]... -- then as launch from TIMEOUT on. Its output is sbatch's.
+nj_sbatch() {
+    nj_id=$1 nj_copy=$nj_root/copies/$2-$nj_boot
+    shift 2
+    # The options go round to the end, and then the job's words behind them.
+    nj_options=0
+    while [ "$1" != -- ]; do
+        set -- "$@" "$1"
+        shift
+        nj_options=$((nj_options + 1))
+    done
+    shift
+    nj_timeout=$1 nj_env_file=${3:+$(nj_expand "$3")} nj_pattern=$4 nj_script=${5:+$nj_copy/project/$5}
+    shift 5
+    nj_left=$(($# - nj_options))
+    set -- "$@" --parsable --no-requeue --open-mode=append "--chdir=$nj_root/work" "--output=$nj_id.log" \
+        "$nj_copy/attempt.sh" batch "$nj_root" "$nj_id" "$(date +%s%3N)" \
+        "+$nj_timeout" "+$nj_copy/project" "+$nj_env_file" "+$nj_pattern" "+NIGHTJAR_FILE=$nj_script"
+    while [ $((nj_left -= 1)) -ge 0 ]; do
+        set -- "$@" "+$1"
+        shift
+    done
+    sbatch "$@"
+}
+
+# submit ID NAME, then as nj_sbatch. Sending it again does no harm.
+submit() {
+    nj_fence
+    (
+        nj_id=$1 nj_name=$2 nj_job=
+        shift 2
+        nj_lock "$nj_id"
+        read -r nj_job <"$nj_work.job"
+        if [ -z "$nj_job" ] && [ -s "$nj_work.try" ]; then
+            nj_said=$(squeue --noheader --all --states=all "--user=$nj_user" "--name=$nj_name" --format=%i 2>&1) ||
+                nj_give_up "$(nj_complain "DEFERRED $nj_id" "$nj_said")"
+            nj_job=$(echo "$nj_said" | grep -E -m 1 '^[0-9]+$')
+        fi
+        # In this order, a job that has left the queue has made its claim.
+        if [ -z "$nj_job" ] && [ ! -L "$nj_root/claims/$nj_id" ]; then
+            echo tried >&9 || nj_give_up_for_room
+            nj_said=$(nj_sbatch "$nj_id" "$@" 2>&1) || nj_not_taken
+            nj_job=$(echo "$nj_said" | sed -n -E 's/^([0-9]+)(;.*)?$/\1/p')
+        fi
+        [ -z "$nj_job" ] || echo "$nj_job" >"$nj_work.job"
+        echo "SUBMITTED $nj_id $nj_job"
+    ) </dev/null 3>&- &
+}
+
+# After an sbatch that failed with the words $nj_said. Slurm may have taken the job all the same.
+nj_not_taken() {
+    case $nj_said in
+        *"Unable to contact"* | *"timed out"* | *"emporarily"* | *"Zero Bytes"* | *"standby mode"* | *MaxSubmit*)
+            nj_give_up "$(nj_complain "DEFERRED $nj_id" "$nj_said")"
+            ;;
+    esac
+    ln -s void "$nj_root/claims/$nj_id" || return 0
+    echo "$nj_said" >>"$nj_work.log"
+    echo aborted >"$nj_work.stop"
+    nj_complain "REJECTED $nj_id" "$nj_said"
+    nj_report "$nj_id"
+    exit
+}
+
+# withdraw ID NAME: one that has not started is over at once; a poll shows the end of any other.
+withdraw() {
+    nj_fence
+    (
+        nj_lock "$1"
+        [ -s "$nj_work.result" ] || [ -s "$nj_work.stop" ] || echo cancel >"$nj_work.stop"
+        nj_voided=
+        ! ln -s void "$nj_root/claims/$1" || nj_voided=yes
+        [ ! -s "$nj_work.try" ] || scancel "--user=$nj_user" "--name=$2" >/dev/null
+        if [ -n "$nj_voided" ]; then nj_report "$1"; else echo "SUBMITTED $1"; fi
+    ) </dev/null 3>&- &
+}
+
+# poll PARTITION SUFFIX [ID]...: one squeue for all the attempts, whose names end in SUFFIX and their id, and one sinfo.
+poll() {
+    nj_fence
+    (
+        export LC_ALL=C
+        nj_scope=${1:+--partition=$1}
+        shift
+        if [ $# -gt 1 ]; then
+            nj_said=$(squeue --noheader --all --states=all "--user=$nj_user" '--format=%j|%i|%T|%N|%r' 2>&1) ||
+                nj_give_up "$(nj_complain UNPOLLED "$nj_said")"
+            printf '%s\n' "$nj_said" | awk -F '|' '
+                BEGIN { for (at = 2; at < ARGC; at++) wanted[ARGV[1] ARGV[at]] = ARGV[at]; ARGC = 1 }
+                match($1, /:[^:]*:[0-9]+$/) && substr($1, RSTART) in wanted {
+                    print "LISTED_JOB", wanted[substr($1, RSTART)], $2, $3, substr($4, 1, 200) "|" substr($5, 1, 300)
+                    fflush()
+                }' "$@" || nj_give_up UNPOLLED "awk has failed"
+        fi
+        nj_said=$(sinfo --noheader --Node "${nj_scope:---all}" \
+            '--Format=NodeList:0|,StateLong:0|,CPUsState:0|,Memory:0|,AllocMem:0|,Reason:0' 2>&1) ||
+            nj_give_up "$(nj_complain UNPOLLED "$nj_said")"
+        printf '%s\n' "$nj_said" | awk -F '|' 'NF >= 6 && !seen[$1]++ {
+            split($3, cpus, "/")
+            print "NODE", $1, $2, cpus[1], cpus[4], $4 + 0, $5 + 0, substr($6, 1, 300)
+            fflush()
+        }'
+        echo POLLED
+    ) </dev/null 3>&- &
+}
+
+# collect ID...: a success needs no word from Slurm, so it is reported at once. Why another has ended, only a poll tells.
+collect() {
+    for nj_id; do
+        nj_work=$nj_root/work/$nj_id
+        nj_read_result || continue
+        if [ "$nj_status" = 0 ] && [ ! -e "$nj_work.stop" ]; then nj_report "$nj_id"; else echo "ENDING $nj_id"; fi
+    done
+    sizes SIZE "$@"
+}
+
+# settle ID...: for attempts whose job Slurm has ended, or no longer knows.
+settle() {
+    nj_fence
+    # A change to the folder makes NFS forget which of its files it has found missing.
+    touch "$nj_root/work"
+    for nj_id; do
+        nj_work=$nj_root/work/$nj_id
+        if ln -s void "$nj_root/claims/$nj_id" && [ ! -s "$nj_work.stop" ]; then echo aborted >"$nj_work.stop"; fi
+        nj_report "$nj_id"
+    done
+}
+
+# keep_copy COPY: a job may wait in the queue for longer than tidy keeps a copy.
+keep_copy() {
+    touch -c "$nj_root/copies/$1"-*
+}
