@@ -10,6 +10,10 @@ Parameter folderParameter(std::string& folder) {
     return {"DIR", &folder, "The project's folder"};
 }
 
+Parameter folderOrStoreParameter(std::string& folder) {
+    return {"DIR", &folder, "The project's folder, or the postgresql:// URL of its store"};
+}
+
 Parameter jsonParameter(bool& json) {
     return {"--json", &json, "Print one JSON document; messages go to standard error"};
 }

@@ -12,6 +12,7 @@ namespace nightjar::cli {
 
 /// The parameters that several commands share, so that each is spelt and explained once.
 [[nodiscard]] Parameter folderParameter(std::string& folder);
+[[nodiscard]] Parameter folderOrStoreParameter(std::string& folder);
 [[nodiscard]] Parameter jsonParameter(bool& json);
 [[nodiscard]] Parameter dateParameter(std::string& date);
 [[nodiscard]] Parameter dialectParameter(std::string& dialect);

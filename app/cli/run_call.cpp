@@ -45,7 +45,7 @@ std::string confirmationOf(const Request& request) {
 }  // namespace
 
 std::vector<Parameter> RunCall::parameters(std::vector<Parameter> own) {
-    own.insert(own.begin(), folderParameter(folder));
+    own.insert(own.begin(), folderOrStoreParameter(folder));
     own.insert(own.end(), {dateParameter(date), dialectParameter(dialect), jsonParameter(json)});
     return own;
 }

@@ -8,9 +8,6 @@
 #include "core/plan/planner.h"
 #include "core/store/host_records.h"
 
-#include <QCoreApplication>
-#include <QSysInfo>
-
 #include <algorithm>
 
 namespace nightjar::control {
@@ -22,9 +19,20 @@ constexpr Duration kStoreRetryInterval = std::chrono::seconds(1);
 
 using Message = std::variant<HostNews, Arrival, Planned, Problem>;
 
-void runIntake(const ControlOptions& options, Mailbox<Message>& mailbox, const std::stop_token& stop) {
-    const auto store = store::Store::open(options.project, store::WhenMissing::Create);
+/// A server that is away is waited for.
+Result<std::unique_ptr<store::Store>> openPatiently(const store::Location& location, const std::stop_token& stop) {
+    for (;; pause(stop, kStoreRetryInterval)) {
+        auto store = store::Store::openAt(location, store::WhenMissing::Refuse);
+        if (store) (*store)->outlastOutages([stop](const Problem&) { return !stop.stop_requested(); });
+        if (store || !location.isShared() || stop.stop_requested()) return store;
+    }
+}
+
+void runIntake(const ControlOptions& options, const Tenure& tenure, Mailbox<Message>& mailbox,
+               const std::stop_token& stop) {
+    const auto store = openPatiently(tenure.location, stop);
     if (!store) return mailbox.post(store.error());
+    (*store)->fence(tenure.epoch);
     for (Intake intake(options, **store, currentInstant()); !stop.stop_requested(); pause(stop, kIntakeInterval)) {
         if (auto arrival = intake.poll(currentInstant())) mailbox.post(std::move(*arrival));
     }
@@ -52,30 +60,50 @@ public:
     Turns(ControlLoop& loop, store::Store& store, Epoch epoch, Recovered recovered)
         : loop_(loop),
           store_(store),
+          tenure_{store.location(), epoch},
           controller_(std::move(recovered), loop.options_.dispatch, currentInstant()),
           pool_(loop.options_.project, store, epoch, [this](HostNews news) { mailbox_.post(std::move(news)); }),
-          intake_([this](const std::stop_token& stop) { runIntake(loop_.options_, mailbox_, stop); }),
+          intake_([this](const std::stop_token& stop) { runIntake(loop_.options_, tenure_, mailbox_, stop); }),
           planner_([this](const std::stop_token& stop) { runPlanner(questions_, mailbox_, stop); }),
-          housekeeper_([this](const std::stop_token& stop) { keepHouse(loop_.options_.project, pulses_, stop); }) {}
+          housekeeper_(
+              [this](const std::stop_token& stop) { keepHouse(loop_.options_.project, pulses_, stop, tenure_); }) {}
 
     static Result<> run(ControlLoop& loop, const std::stop_token& stop) {
-        const auto store = store::Store::open(loop.options_.project, store::WhenMissing::Create);
+        const auto store = openPatiently(loop.lock_.location(), stop);
         if (!store) return tl::unexpected(store.error());
-        Epoch epoch;
-        auto recovered = (*store)->write([&](store::Transaction& transaction) {
-            epoch = store::beginEpoch(transaction, QSysInfo::machineHostName().toStdString(),
-                                      QCoreApplication::applicationPid(), currentInstant());
-            store::forgetHostStatuses(transaction);
-            return recover(transaction, loop.options_, currentInstant());
-        });
-        if (!recovered) return tl::unexpected(recovered.error());
-        Turns turns(loop, **store, epoch, std::move(*recovered));
-        Result<> turned;
-        while (turned && !stop.stop_requested()) turned = turns.turn(stop);
-        return turned;
+        auto ended = takeTurns(loop, **store, stop);
+        loop.isSuperseded_ = (*store)->isSuperseded();
+        return ended;
     }
 
 private:
+    static Result<> takeTurns(ControlLoop& loop, store::Store& store, const std::stop_token& stop) {
+        const auto leased = loop.lock_.epoch();
+        const auto epoch = leased ? Result<Epoch>(*leased) : store.write(beginOwnEpoch);
+        if (!epoch) return tl::unexpected(epoch.error());
+        store.fence(*epoch);
+        // Read outside the write lock: no earlier controller can write any more, and a large night takes a while.
+        auto recovered = store.write(store::forgetHostStatuses).and_then([&] {
+            return store.read(
+                [&](store::Transaction& transaction) { return recover(transaction, loop.options_, currentInstant()); });
+        });
+        if (!recovered) return tl::unexpected(recovered.error());
+
+        Turns turns(loop, store, *epoch, std::move(*recovered));
+        store.outlastOutages([&](const Problem& problem) {
+            turns.report(problem);
+            return !stop.stop_requested();
+        });
+        Result<> turned;
+        while (turned && !stop.stop_requested() && !store.isSuperseded()) turned = turns.turn(stop);
+        return turned;
+    }
+
+    void report(const Problem& storeFault) {
+        loop_.setFault(Fault{storeFault});
+        pulses_.post({newest_, storeFault});
+    }
+
     Result<> turn(const std::stop_token& stop) {
         Instant now = currentInstant();
         auto messages = mailbox_.take(stop, controller_.wakeAt(now) - now);
@@ -134,15 +162,17 @@ private:
         }
     }
 
-    /// Tries until it works, since the controller's state is ahead of the store by now. False if it was stopped first.
+    /// Tries until it works, since the controller's state is ahead of the store by now. False if it was stopped or
+    /// superseded first. With nothing to write, it still asks the store if its lock may have lapsed.
     bool commit(const Batch& batch, Instant now, const std::stop_token& stop) {
-        for (; !batch.isEmpty(); pause(stop, kStoreRetryInterval)) {
+        for (; !batch.isEmpty() || !loop_.lock_.isCertain(); pause(stop, kStoreRetryInterval)) {
             const auto written =
                 store_.write([&](store::Transaction& transaction) { record(transaction, batch, now); });
-            loop_.setFault(written ? std::nullopt : std::optional(Fault{written.error()}));
-            if (written || stop.stop_requested()) return written.has_value();
-            pulses_.post({newest_, written.error()});
+            if (written) break;
+            if (stop.stop_requested() || store_.isSuperseded()) return false;
+            report(written.error());
         }
+        loop_.setFault(std::nullopt);
         return true;
     }
 
@@ -169,6 +199,7 @@ private:
 
     ControlLoop& loop_;
     store::Store& store_;
+    Tenure tenure_;
     Mailbox<Message> mailbox_;
     Mailbox<PlanQuestion> questions_;
     Mailbox<Pulse> pulses_;

@@ -2,6 +2,7 @@
 #include "core/control/options.h"
 #include "core/control/project_lock.h"
 
+#include <atomic>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -20,6 +21,8 @@ public:
     };
     /// What is wrong with the store, which therefore cannot say so itself.
     [[nodiscard]] std::optional<Fault> fault() const;
+    /// Another controller has taken over, so this one does nothing any more.
+    [[nodiscard]] bool isDeposed() const { return isSuperseded_ || lock_.isLost(); }
 
 private:
     class Turns;
@@ -29,6 +32,7 @@ private:
     ControlOptions options_;
     mutable std::mutex mutex_;
     std::optional<Fault> fault_;
+    std::atomic<bool> isSuperseded_ = false;
     std::jthread thread_;
 };
 

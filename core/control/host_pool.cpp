@@ -37,6 +37,7 @@ Result<> HostPool::connect(const std::vector<HostSettings>& wanted) {
 Result<> HostPool::connectOne(const HostSettings& settings) {
     std::vector<hosts::Inheritance> inherited;
     const auto read = store_.read([&](store::Transaction& transaction) {
+        inherited.clear();
         std::map<RevisionId, RevisionPtr> revisions;
         auto priorities = store::loadPriorities(transaction);
         for (const Attempt& attempt : store::uncollectedAttempts(transaction)) {

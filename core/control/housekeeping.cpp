@@ -4,6 +4,7 @@
 #include "core/control/heartbeat.h"
 #include "core/store/controller_records.h"
 #include "core/store/host_records.h"
+#include "core/store/outcomes.h"
 #include "core/store/retention.h"
 #include "core/store/runs.h"
 
@@ -14,6 +15,7 @@ namespace {
 
 constexpr Duration kSampleThinningInterval = std::chrono::minutes(10);
 constexpr Duration kHistoryThinningInterval = std::chrono::hours(1);
+constexpr Duration kPackingInterval = std::chrono::minutes(1);
 /// Of each pulse's second, thinning gets this much. Between its steps, the loop can have the write lock.
 constexpr Duration kThinningShare{250};
 constexpr Duration kPauseBetweenSteps{25};
@@ -34,6 +36,7 @@ public:
             alerts_.sendStored(settings.alerts, currentInstant());
         }
         if (!stop.stop_requested()) thin(settings.retention, stop);
+        if (!stop.stop_requested()) pack(stop);
     }
 
 private:
@@ -67,21 +70,34 @@ private:
         }
     }
 
+    void pack(const std::stop_token& stop) {
+        const Instant now = currentInstant();
+        for (const QDeadlineTimer share(kThinningShare);
+             now >= nextPacking_ && !share.hasExpired() && !stop.stop_requested();) {
+            if (!store::packOneDate(store_).value_or(false)) nextPacking_ = now + kPackingInterval;
+        }
+    }
+
     store::Store& store_;
     AlertSender alerts_;
     Heartbeat heartbeat_;
     bool isTrusted_ = false;
     Instant nextSampleThinning_;
     Instant nextHistoryThinning_;
+    Instant nextPacking_;
 };
 
 }  // namespace
 
-void keepHouse(const std::filesystem::path& project, Mailbox<Pulse>& pulses, const std::stop_token& stop) {
-    auto store = store::Store::open(project, store::WhenMissing::Create);
+void keepHouse(const std::filesystem::path& project, Mailbox<Pulse>& pulses, const std::stop_token& stop,
+               const std::optional<Tenure>& tenure) {
+    const auto connect = [&] {
+        return tenure ? tenure->connect() : store::Store::open(project, store::WhenMissing::Create);
+    };
+    auto store = connect();
     while (!store) {
         if (pulses.take(stop, std::chrono::hours(1)).empty() && stop.stop_requested()) return;
-        store = store::Store::open(project, store::WhenMissing::Create);
+        store = connect();
     }
     Housekeeper housekeeper(project, **store);
     // One more turn after the stop: a `run` ends right after the alert about its failure.

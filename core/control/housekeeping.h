@@ -1,5 +1,6 @@
 #pragma once
 #include "core/control/mailbox.h"
+#include "core/control/tenure.h"
 #include "core/model/revision.h"
 
 #include <filesystem>
@@ -16,6 +17,7 @@ struct Pulse {
 
 /// A controller's slow chores, for a thread of their own. Only a pulse sets them going, so they stop when the loop
 /// does.
-void keepHouse(const std::filesystem::path& project, Mailbox<Pulse>& pulses, const std::stop_token& stop);
+void keepHouse(const std::filesystem::path& project, Mailbox<Pulse>& pulses, const std::stop_token& stop,
+               const std::optional<Tenure>& tenure = {});
 
 }  // namespace nightjar::control

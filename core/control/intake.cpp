@@ -56,7 +56,7 @@ Intake::Intake(const ControlOptions& options, store::Store& store, Instant now)
 std::optional<Arrival> Intake::poll(Instant now) {
     std::error_code missing;
     const auto written = std::filesystem::last_write_time(options_.project / "nightjar.toml", missing);
-    const bool isStale = !folderRead_ || (schedule_ && now - *folderRead_ > kFolderInterval);
+    const bool isStale = !folderRead_ || (keepsRevisions() && now - *folderRead_ > kFolderInterval);
     if (std::exchange(settingsWritten_, written) != written || isStale) readFolder(now);
     if (options_.schedule != ScheduleMode::Off) followSchedule(now);
     if (store_.changedElsewhere()) {
@@ -92,7 +92,7 @@ void Intake::readFolder(Instant now) {
     if (std::exchange(projectError_, error) != error && !error.empty() && schedule_) {
         arrival().alerts.push_back("The project has an error, so the schedule keeps its last good revision: " + error);
     }
-    if (schedule_) std::ignore = saveNewest(now);
+    if (newest_ && keepsRevisions()) std::ignore = saveNewest(now);
 }
 
 Result<RevisionId> Intake::saveNewest(Instant now) {
@@ -158,7 +158,7 @@ void Intake::takeRequests(Instant now) {
 void Intake::take(const RequestRecord& record, Instant now) {
     Requested requested = prepare(record.request, now);
     requested.id = record.id;
-    requested.requester = record.requester;
+    requested.requester = record.who();
     arrival().requests.push_back(std::move(requested));
 }
 

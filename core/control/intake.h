@@ -30,6 +30,8 @@ public:
     [[nodiscard]] std::optional<Arrival> poll(Instant now);
 
 private:
+    /// For the schedule to fall back on, and for those who have no checkout to see.
+    [[nodiscard]] bool keepsRevisions() const { return schedule_ || store_.location().isShared(); }
     void readFolder(Instant now);
     void takeRequests(Instant now);
     void take(const RequestRecord& record, Instant now);

@@ -1,25 +1,41 @@
 #pragma once
+#include "core/control/lease_keeper.h"
 #include "core/hosts/descriptor.h"
 #include "core/model/problem.h"
+#include "core/store/store.h"
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 
 namespace nightjar::control {
 
-/// Whoever has it is the project's one controller. The kernel takes it back from a process that dies, however it dies,
-/// which a lock file with a process id in it could not promise.
+/// Whoever has it is the project's one controller. Beside an SQLite store it is the lock of a file, which the kernel
+/// takes back from a process that dies, however it dies. In PostgreSQL it is a store::Lease, which can be lost.
 class ProjectLock {
 public:
-    /// None if another has it. The project's store has to exist.
-    [[nodiscard]] static Result<std::optional<ProjectLock>> tryTake(const std::filesystem::path& project);
+    /// None if another has it.
+    [[nodiscard]] static Result<std::optional<ProjectLock>> tryTake(store::Store& store);
     /// Asks without taking it.
+    [[nodiscard]] static bool isTaken(store::Store& store);
     [[nodiscard]] static bool isTaken(const std::filesystem::path& project);
 
-private:
-    explicit ProjectLock(hosts::Descriptor file) : file_(std::move(file)) {}
+    [[nodiscard]] const store::Location& location() const { return location_; }
+    /// A lease comes with its epoch: begun later, it could outrank that of the lease's next holder.
+    [[nodiscard]] std::optional<Epoch> epoch() const { return lease_ ? std::optional(lease_->epoch()) : std::nullopt; }
+    [[nodiscard]] bool isCertain() const { return !lease_ || lease_->isFresh(); }
+    [[nodiscard]] bool isLost() const { return lease_ && lease_->isLost(); }
 
+private:
+    ProjectLock(store::Location location, hosts::Descriptor file, std::unique_ptr<LeaseKeeper> lease)
+        : location_(std::move(location)), file_(std::move(file)), lease_(std::move(lease)) {}
+
+    store::Location location_;
     hosts::Descriptor file_;
+    std::unique_ptr<LeaseKeeper> lease_;
 };
+
+/// Records this process as the controller.
+[[nodiscard]] Epoch beginOwnEpoch(store::Transaction& transaction);
 
 }  // namespace nightjar::control

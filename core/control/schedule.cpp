@@ -1,5 +1,9 @@
 #include "core/control/schedule.h"
 
+#include <QStringList>
+
+#include <algorithm>
+
 namespace nightjar::control {
 namespace {
 
@@ -13,7 +17,10 @@ bool namesMachine(std::string_view name, std::string_view machine) {
 }  // namespace
 
 bool isScheduledOn(const ScheduleSettings& schedule, std::string_view machine) {
-    return schedule.controller.empty() || namesMachine(schedule.controller, machine);
+    const QStringList names = QString::fromStdString(schedule.controller).split(',', Qt::SkipEmptyParts);
+    return names.isEmpty() || std::ranges::any_of(names, [&](const QString& name) {
+               return namesMachine(name.trimmed().toStdString(), machine);
+           });
 }
 
 std::optional<Schedule> Schedule::of(const ProjectSettings& settings, std::string_view machine) {

@@ -52,6 +52,12 @@ struct RequestRecord {
     std::string requester;
     Request request;
     std::optional<std::string> refusal;  ///< None while it is open, and empty if it was carried out.
+    std::string databaseUser;            ///< As PostgreSQL knows the requester; empty in SQLite.
+
+    /// The login name is the requester's own word, so a database user that differs stands beside it.
+    [[nodiscard]] std::string who() const {
+        return databaseUser.empty() || databaseUser == requester ? requester : requester + " as " + databaseUser;
+    }
 };
 
 }  // namespace nightjar

@@ -3,6 +3,7 @@
 #include "core/project/files/file_text.h"
 #include "core/project/files/folder_listing.h"
 #include "core/project/settings/settings_file.h"
+#include "core/project/store_setting.h"
 
 #include <QFile>
 #include <QSaveFile>
@@ -55,6 +56,7 @@ Result<FileChange> settingsFileChange(const std::filesystem::path& folder, const
 }
 
 Result<> applyFileChanges(const std::filesystem::path& folder, std::span<const FileChange> changes) {
+    if (isStoreUrl(folder.native())) return failure("editing needs a checkout of the project; open its folder");
     std::list<QSaveFile> files;
     for (const FileChange& change : changes) {
         QSaveFile& file = files.emplace_back(QString::fromStdString(folder / change.path));

@@ -3,6 +3,7 @@
 #include "core/project/jobs/scan_cache.h"
 #include "core/project/revision_builder.h"
 #include "core/project/settings_edit.h"
+#include "core/project/store_setting.h"
 
 #include <fmt/format.h>
 
@@ -37,6 +38,7 @@ struct ProjectLoader::State {
 
     /// Sets `text` to that of the settings.
     Result<Snapshot> takeSnapshot(const UnsavedFiles& unsaved, std::string& text) {
+        if (isStoreUrl(folder.native())) return failure("this needs a checkout of the project, not its store's URL");
         // Resolved on every load: a deployment may point a link at a new release.
         std::error_code error;
         const std::filesystem::path root = std::filesystem::canonical(folder, error);

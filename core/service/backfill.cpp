@@ -4,6 +4,7 @@
 #include "core/project/names.h"
 #include "core/project/project_clock.h"
 #include "core/service/controller_seat.h"
+#include "core/service/controller_wait.h"
 #include "core/service/news_feed.h"
 #include "core/service/night_reader.h"
 #include "core/store/requests.h"
@@ -76,7 +77,7 @@ public:
     /// Returns whether all are over.
     bool look(store::Transaction& transaction) {
         std::ranges::for_each(feed_.aboutController(transaction), watcher_.tell);
-        for (; current_ < dates_.size() && lookAtCurrent(transaction); ++current_) {
+        for (; current_ < dates_.size() && lookAtCurrent(transaction) && !transaction.hasFailed(); ++current_) {
             const auto& [refusal, night] = dates_[current_];
             watcher_.tell(refusal.empty() ? summarise(night) : fmt::format("{}: {}", night.date.toString(), refusal));
             feed_.forget(night.date);
@@ -163,9 +164,10 @@ Result<std::vector<FollowedRequest>> submitAndFollowAll(const RunTarget& target,
     std::optional<ControllerSeat> seat(std::in_place, target.folder, target.loader, control::ScheduleMode::Off);
     std::optional<Problem> toldHindrance;
     Result<bool> isOver = false;
+    ControllerWait wait(**store, watcher);
     while (isOver == false && !watcher.wantsToLeave()) {
         const Instant began = currentInstant();
-        isOver = seat->tryTake().and_then([&] {
+        isOver = wait.keepSeat(*seat).and_then([&] {
             return (*store)->read([&](store::Transaction& transaction) { return follower.look(transaction); });
         });
         const auto hindrance = seat->hindrance();

@@ -1,17 +1,42 @@
 #include "core/service/controller_seat.h"
 
+#include "core/control/schedule.h"
 #include "core/project/member_lists.h"
 #include "core/project/project_clock.h"
+#include "core/project/settings/settings_file.h"
+#include "core/project/settings_edit.h"
 #include "core/service/plan_workload.h"
 #include "core/service/value_review.h"
 #include "core/service/value_weights.h"
+#include "core/store/lease.h"
 #include "core/store/requests.h"
+
+#include <QSysInfo>
 
 #include <pwd.h>
 #include <unistd.h>
 
 namespace nightjar::service {
 namespace {
+
+constexpr Duration kSettingsLookInterval = std::chrono::seconds(1);
+constexpr Duration kLeaseLookInterval{400};
+/// Over a window, which somebody may close.
+constexpr Duration kHeadStartOfStandby = std::chrono::seconds(3);
+
+Result<project::SettingsFile> settingsOf(const std::filesystem::path& folder) {
+    return project::readSettingsText(folder).and_then(project::parseSettings);
+}
+
+std::string reasonToAbstain(const std::filesystem::path& folder, const store::Lease& lease) {
+    if (store::isUrl(folder)) return "it has no checkout of the project";
+    if (!lease.isPermitted) return "its database user does not own the store";
+    // Anywhere else, it would keep the schedule from firing.
+    const auto settings = settingsOf(folder);
+    const std::string machine = QSysInfo::machineHostName().toStdString();
+    if (!settings || control::isScheduledOn(settings->project.schedule, machine)) return {};
+    return "`controller` in [schedule] does not name " + machine;
+}
 
 /// Use counts up to yesterday, whichever date runs.
 BusinessDate yesterdayIn(const Revision& revision) {
@@ -22,7 +47,8 @@ BusinessDate yesterdayIn(const Revision& revision) {
 
 ControllerSeat::ControllerSeat(std::filesystem::path project, std::shared_ptr<project::ProjectLoader> loader,
                                control::ScheduleMode schedule, control::Dispatch dispatch)
-    : options_{std::filesystem::absolute(project), std::move(loader), schedule, dispatch} {
+    : options_{store::isUrl(project) ? project : std::filesystem::absolute(project), std::move(loader), schedule,
+               dispatch} {
     options_.loadWorkload = [](const Revision& revision, store::Transaction& transaction, Instant start) {
         return loadWorkload(revision, transaction, ownWeights(revision, transaction, yesterdayIn(revision)), {}, start);
     };
@@ -33,15 +59,53 @@ ControllerSeat::ControllerSeat(std::filesystem::path project, std::shared_ptr<pr
     };
 }
 
-Result<> ControllerSeat::tryTake() {
-    if (loop_) {
-        const auto fault = loop_->fault();
-        if (!fault || !fault->isFatal) return {};
+Result<> ControllerSeat::tryTake(store::Store& store) {
+    lookAtSettings(store);
+    if (hasStoreMoved()) {
         loop_.reset();
-        return tl::unexpected(fault->problem);
+        return failure("names another store now; start again to use that one", project::kSettingsFileName);
     }
-    return control::ProjectLock::tryTake(options_.project).map([this](std::optional<control::ProjectLock> lock) {
-        if (lock) loop_ = std::make_unique<control::ControlLoop>(std::move(*lock), options_);
+    if (loop_) {
+        // Read first: a loop that is deposed says so before it reports a fault.
+        const auto fault = loop_->fault();
+        const bool isDeposed = loop_->isDeposed();
+        if (!isDeposed && (!fault || !fault->isFatal)) return {};
+        loop_.reset();
+        if (!isDeposed) return tl::unexpected(fault->problem);
+    }
+    const auto tried = isWorthTrying(store).and_then([&](bool isWorthIt) -> Result<> {
+        if (!isWorthIt) return {};
+        return control::ProjectLock::tryTake(store).map([this](std::optional<control::ProjectLock> lock) {
+            isTakenElsewhere_ = !lock;
+            if (lock) loop_ = std::make_unique<control::ControlLoop>(std::move(*lock), options_);
+        });
+    });
+    return tried || store.isAway() ? Result<>() : tried;
+}
+
+// It takes two looks to count, since an editor may leave the file empty for a moment.
+void ControllerSeat::lookAtSettings(const store::Store& store) {
+    if (Clock::now() < nextLookAtSettings_) return;
+    nextLookAtSettings_ = Clock::now() + kSettingsLookInterval;
+    const auto named = store::locate(options_.project);
+    const store::Location& used = store.location();
+    // A file that is not TOML may hide its `store`, and is no reason to leave a night.
+    const bool differs = named && named->url != used.url && (named->isShared() || settingsOf(options_.project));
+    looksAtAnotherStore_ = differs ? looksAtAnotherStore_ + 1 : 0;
+}
+
+Result<bool> ControllerSeat::isWorthTrying(store::Store& store) {
+    if (!store.location().isShared()) return true;
+    const auto now = Clock::now();
+    if (now < nextLookAtLease_) return false;
+    nextLookAtLease_ = now + kLeaseLookInterval;
+    return store.alone(store::loadLease).map([&](const store::Lease& lease) {
+        isTakenElsewhere_ = lease.isHeld;
+        if (lease.isHeld) heldUntil_ = now;
+        if (!lease.isHeld || !lease.isPermitted) abstention_ = reasonToAbstain(options_.project, lease);
+        const bool letsStandbyFirst = options_.schedule == control::ScheduleMode::FromNow && heldUntil_ &&
+                                      now - *heldUntil_ < kHeadStartOfStandby;
+        return !lease.isHeld && abstention_.empty() && !letsStandbyFirst;
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/control/request_scope.h"
 #include "core/service/controller_seat.h"
+#include "core/service/controller_wait.h"
 #include "core/service/news_feed.h"
 #include "core/service/night_reader.h"
 #include "core/store/controller_records.h"
@@ -29,7 +30,9 @@ public:
 
     void look(store::Transaction& transaction, NightStatus& night) {
         const Instant began = currentInstant();
-        night = loadNightStatus(transaction, night.date, &night);
+        auto read = loadNightStatus(transaction, night.date, &night);
+        if (transaction.hasFailed()) return;
+        night = std::move(read);
         std::ranges::for_each(feed_.aboutNight(transaction, night), watcher_.tell);
         nextLook_ = currentInstant() + std::max(Duration(150), 20 * (currentInstant() - began));
     }
@@ -89,7 +92,9 @@ Result<FollowedRequest> submitAndFollow(const RunTarget& target, const Request& 
         const auto refusal = store::answerTo(transaction, *id);
         if (!refusal) return watcher.wantsToLeave();
         followed.refusal = *refusal;
-        if (!carriedOut && isCarriedOut(transaction, request, seat.isTaken())) carriedOut = currentInstant();
+        const bool isDone = carriedOut || isCarriedOut(transaction, request, seat.isTaken());
+        if (transaction.hasFailed()) return false;
+        if (isDone && !carriedOut) carriedOut = currentInstant();
         const bool isOver = !refusal->empty() || watcher.wantsToLeave() ||
                             (carriedOut && (!awaitsLogs(transaction, request.date) ||
                                             currentInstant() - *carriedOut > kLastLogsPatience));
@@ -100,8 +105,8 @@ Result<FollowedRequest> submitAndFollow(const RunTarget& target, const Request& 
         }
         return isOver;
     };
-    for (;; std::this_thread::sleep_for(kFollowInterval)) {
-        const auto isOver = seat.tryTake().and_then([&] { return (*store)->read(step); });
+    for (ControllerWait wait(**store, watcher);; std::this_thread::sleep_for(kFollowInterval)) {
+        const auto isOver = wait.keepSeat(seat).and_then([&] { return (*store)->read(step); });
         if (!isOver) return tl::unexpected(isOver.error());
         if (*isOver) return followed;
         reporter.lookAt(seat);
@@ -120,6 +125,7 @@ Result<> serve(const RunTarget& target, const Watcher& watcher) {
     const auto step = [&](store::Transaction& transaction) {
         reporter.lookAtController(transaction);
         const auto next = store::loadSchedulePosition(transaction).nextStart;
+        if (transaction.hasFailed()) return;
         if (std::exchange(nextStart, next) != next && next) {
             const auto local = QDateTime::fromMSecsSinceEpoch(next->time_since_epoch().count());
             watcher.tell("The next night starts " + local.toString("yyyy-MM-dd HH:mm t.").toStdString());
@@ -141,14 +147,16 @@ Result<> serve(const RunTarget& target, const Watcher& watcher) {
         }
     };
     for (std::optional<bool> wasTaken; !watcher.wantsToLeave(); std::this_thread::sleep_for(kServeInterval)) {
-        if (auto taken = seat.tryTake(); !taken) return taken;
+        if (auto taken = seat.tryTake(**store); !taken) return taken;
+        if (!seat.abstention().empty()) return failure("this program cannot be the controller: " + seat.abstention());
         if (std::exchange(wasTaken, seat.isTaken()) != seat.isTaken()) {
             watcher.tell(seat.isTaken() ? "This is the controller of " + target.folder.string()
                                         : "Another controller holds the project; standing by.");
         }
         reporter.lookAt(seat);
         if (!seat.isTaken() || !reporter.isDue()) continue;
-        if (auto read = (*store)->read(step); !read) watcher.tell(describe(read.error()));
+        // The seat tells of a database that is away.
+        if (auto read = (*store)->read(step); !read && !(*store)->isAway()) watcher.tell(describe(read.error()));
     }
     return {};
 }

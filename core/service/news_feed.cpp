@@ -59,7 +59,9 @@ std::vector<std::string> NewsFeed::aboutController(store::Transaction& transacti
                             ? fmt::format("Host {} takes jobs again.", name)
                             : fmt::format("Host {} is {}: {}.", name, nameOf(status.condition), status.message));
     }
-    const auto before = std::exchange(alerts_, store::latestAlerts(transaction, kAlertsAtOnce));
+    auto latest = store::latestAlerts(transaction, kAlertsAtOnce);
+    if (transaction.hasFailed()) return lines;
+    const auto before = std::exchange(alerts_, std::move(latest));
     for (auto alert = alerts_.rbegin(); alert != alerts_.rend(); ++alert) {
         if (control::alerts::repeatsAState(*alert)) continue;
         if (alert->raised >= since_ && std::ranges::count(before, *alert) == 0) lines.push_back(alert->message);

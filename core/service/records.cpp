@@ -13,7 +13,7 @@ namespace {
 template <class Work>
 auto readRecordsOf(const std::filesystem::path& folder, Work work) {
     std::error_code ignored;
-    const Result<> found = std::filesystem::is_directory(folder, ignored)
+    const Result<> found = store::isUrl(folder) || std::filesystem::is_directory(folder, ignored)
                                ? Result<>()
                                : failure("there is no such folder", folder.string());
     return found.and_then([&] { return store::Store::open(folder, store::WhenMissing::ActEmpty); })

@@ -23,7 +23,12 @@ public:
     }
 
     std::size_t rowOf(const std::string& job) {
-        if (const auto id = grid_.revision->graph.find(job)) return id->index();
+        // Both are sorted by name, as a rule.
+        if (next_ < grid_.revision->graph.size() && grid_.jobs[next_] == job) return next_++;
+        if (const auto id = grid_.revision->graph.find(job)) {
+            next_ = id->index() + 1;
+            return id->index();
+        }
         const auto [entry, isNew] = others_.try_emplace(job, grid_.jobs.size());
         if (isNew) grid_.jobs.push_back(job);
         return entry->second;
@@ -31,6 +36,7 @@ public:
 
 private:
     RunGrid& grid_;
+    std::size_t next_ = 0;
     std::unordered_map<std::string, std::size_t> others_;
 };
 

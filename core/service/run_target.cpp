@@ -4,6 +4,8 @@
 #include "core/model/placeholders.h"
 #include "core/project/member_lists.h"
 #include "core/project/project_clock.h"
+#include "core/project/settings/settings_file.h"
+#include "core/project/settings_edit.h"
 #include "core/service/night_reader.h"
 #include "core/store/logs.h"
 #include "core/store/requests.h"
@@ -24,6 +26,29 @@ auto readStoreOf(const std::filesystem::path& folder, Work work) {
         .and_then([&](const std::unique_ptr<store::Store>& store) { return store->read(work); });
 }
 
+Result<RevisionPtr> lastGoodRevisionOf(const std::filesystem::path& folder) {
+    return readStoreOf(folder, [](store::Transaction& transaction) {
+        const auto id = store::lastGoodRevision(transaction);
+        return id ? store::loadRevision(transaction, *id) : nullptr;
+    });
+}
+
+Result<RunTarget> attachTo(const std::filesystem::path& url) {
+    return lastGoodRevisionOf(url).and_then([&](const RevisionPtr& revision) -> Result<RunTarget> {
+        if (revision) return RunTarget{url, nullptr, revision};
+        return failure("holds no project yet; start `nightjar serve` in the project's folder", url.string());
+    });
+}
+
+/// For its time zone, without reading a large folder where nightjar.toml will do.
+Result<ProjectSettings> settingsForDates(const std::filesystem::path& folder) {
+    if (!store::isUrl(folder)) {
+        if (auto file = project::readSettingsText(folder).and_then(project::parseSettings))
+            return std::move(file->project);
+    }
+    return RunTarget::openEvenIfBroken(folder).map([](const RunTarget& target) { return target.revision->settings; });
+}
+
 bool receivesTheDate(const Job& job, const Revision& revision) {
     constexpr std::string_view kVariable = "NIGHTJAR_DATE";
     const auto usesIt = [&](const std::string& path) {
@@ -41,6 +66,7 @@ bool receivesTheDate(const Job& job, const Revision& revision) {
 }  // namespace
 
 Result<RunTarget> RunTarget::open(const std::filesystem::path& folder, project::LoadOptions options) {
+    if (store::isUrl(folder)) return attachTo(folder);
     auto loader = std::make_shared<project::ProjectLoader>(folder, options);
     return loader->load().map(
         [&](const RevisionPtr& revision) { return RunTarget{std::filesystem::canonical(folder), loader, revision}; });
@@ -48,11 +74,8 @@ Result<RunTarget> RunTarget::open(const std::filesystem::path& folder, project::
 
 Result<RunTarget> RunTarget::openEvenIfBroken(const std::filesystem::path& folder, project::LoadOptions options) {
     auto target = open(folder, options);
-    if (target) return target;
-    const auto lastGood = readStoreOf(folder, [](store::Transaction& transaction) {
-        const auto id = store::lastGoodRevision(transaction);
-        return id ? store::loadRevision(transaction, *id) : nullptr;
-    });
+    if (target || store::isUrl(folder)) return target;
+    const auto lastGood = lastGoodRevisionOf(folder);
     if (!lastGood || !*lastGood) return target;
     auto revision = std::make_shared<Revision>(**lastGood);
     revision->problems = {target.error()};
@@ -93,6 +116,7 @@ Result<std::vector<RunPreview>> RunTarget::previewAll(const std::vector<Request>
 }
 
 std::vector<Problem> RunTarget::renewMembers() {
+    if (!loader) return {{.message = "listing the members needs a checkout of the project; name its folder"}};
     // The lists lie beside the store, in the folder that it makes.
     if (const auto store = store::Store::open(folder, store::WhenMissing::Create); !store) return {store.error()};
     std::vector<Problem> problems = project::renewMemberLists(folder);
@@ -113,18 +137,16 @@ Result<> RunTarget::acceptAll() const {
 }
 
 Result<NightStatus> readStatus(const std::filesystem::path& folder, std::optional<BusinessDate> date) {
-    auto loader = std::make_shared<project::ProjectLoader>(folder);
     if (!date) {
-        const auto target = RunTarget::openEvenIfBroken(folder);
-        if (!target) return tl::unexpected(target.error());
-        loader = target->loader;
-        date = project::ProjectClock(target->revision->settings).yesterday(currentInstant());
+        const auto settings = settingsForDates(folder);
+        if (!settings) return tl::unexpected(settings.error());
+        date = project::ProjectClock(*settings).yesterday(currentInstant());
     }
     auto night =
         readStoreOf(folder, [&](store::Transaction& transaction) { return loadNightStatus(transaction, *date); });
     if (!night || night->run.state != RunState::None) return night;
-    return loader->load().map([&](const RevisionPtr& revision) {
-        for (const Job& job : revision->graph.jobs()) {
+    return RunTarget::open(folder).map([&](const RunTarget& target) {
+        for (const Job& job : target.revision->graph.jobs()) {
             night->jobs.push_back({job.name, job.settings.retired ? JobState::Retired : JobState::Waiting});
         }
         return *night;

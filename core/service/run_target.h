@@ -12,6 +12,8 @@
 namespace nightjar::service {
 
 /// A folder that has been read in order to run it. The loader goes on to the controller, which so scans nothing twice.
+/// Here and below, a store's URL may stand for the folder: then the revision is the store's latest, and there is no
+/// loader.
 struct RunTarget {
     std::filesystem::path folder;
     std::shared_ptr<project::ProjectLoader> loader;

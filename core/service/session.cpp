@@ -1,6 +1,7 @@
 #include "core/service/session.h"
 
 #include "core/project/project_clock.h"
+#include "core/project/settings/settings_file.h"
 #include "core/service/folder_follower.h"
 #include "core/service/night_reader.h"
 #include "core/service/store_follower.h"
@@ -21,6 +22,7 @@ struct Session::Parts {
     std::shared_ptr<const LoadReport> load = std::make_shared<const LoadReport>();
     ControllerReport controller;
 
+    project::LoadProgress noProgress;
     QThreadPool pool;
     std::optional<StoreFollower> store;
     std::optional<FolderFollower> files;
@@ -29,8 +31,8 @@ struct Session::Parts {
 Session::Session(std::filesystem::path folder, project::LoadOptions options, QObject* parent)
     : QObject(parent), parts_(std::make_unique<Parts>()) {
     constexpr int kConcurrentWork = 6;
-    parts_->folder = std::filesystem::absolute(folder).lexically_normal();
-    if (!parts_->folder.has_filename()) parts_->folder = parts_->folder.parent_path();
+    parts_->folder = store::isUrl(folder) ? folder : std::filesystem::absolute(folder).lexically_normal();
+    if (!isAttached() && !parts_->folder.has_filename()) parts_->folder = parts_->folder.parent_path();
     parts_->pool.setMaxThreadCount(kConcurrentWork);
 
     // Turns a handler into one that any thread may call, and that then runs on this object's.
@@ -54,8 +56,11 @@ Session::Session(std::filesystem::path folder, project::LoadOptions options, QOb
         Q_EMIT controllerChanged();
     });
     listener.failed = here([this](const std::string& message) { Q_EMIT failed(QString::fromStdString(message)); });
+    listener.revision = here([this](const RevisionPtr& revision) { takeStoredProject(revision); });
     parts_->store.emplace(parts_->folder, options, std::move(listener));
-    parts_->files.emplace(parts_->folder, options, here([this](const FolderState& state) { takeProject(state); }));
+    if (!isAttached()) {
+        parts_->files.emplace(parts_->folder, options, here([this](const FolderState& state) { takeProject(state); }));
+    }
     showDate(project::ProjectClock({}).yesterday(currentInstant()));
 
     // A window that is left open moves on at midnight, but not away from a night that is still running.
@@ -75,6 +80,16 @@ void Session::takeProject(const FolderState& state) {
     if (!before || before->settings.hosts != revision->settings.hosts) parts_->store->follow(revision->settings.hosts);
     if (!before || before->settings.timezone != revision->settings.timezone) showDefaultDate();
     Q_EMIT projectChanged();
+}
+
+void Session::takeStoredProject(const RevisionPtr& revision) {
+    const ProjectFile* file = revision->file(project::kSettingsFileName);
+    auto settings = project::SettingsDocument::parse(file ? *file->bytes : "");
+    takeProject({revision, settings ? std::optional(std::move(*settings)) : std::nullopt});
+}
+
+bool Session::isAttached() const {
+    return store::isUrl(parts_->folder);
 }
 
 void Session::showDefaultDate() {
@@ -104,11 +119,11 @@ RevisionPtr Session::project() const {
 }
 
 void Session::reload() {
-    parts_->files->reload();
+    if (parts_->files) parts_->files->reload();
 }
 
 const project::LoadProgress& Session::loadProgress() const {
-    return parts_->files->progress();
+    return parts_->files ? parts_->files->progress() : parts_->noProgress;
 }
 
 const project::SettingsDocument* Session::settingsDocument() const {
@@ -116,11 +131,16 @@ const project::SettingsDocument* Session::settingsDocument() const {
 }
 
 void Session::setUnsaved(project::UnsavedFiles unsaved) {
-    parts_->files->setUnsaved(std::move(unsaved));
+    if (parts_->files) parts_->files->setUnsaved(std::move(unsaved));
 }
 
 void Session::runWithLoader(std::function<void(project::ProjectLoader&)> work) {
-    parts_->files->borrowLoader(std::move(work));
+    if (parts_->files) return parts_->files->borrowLoader(std::move(work));
+    // Every load then fails, by saying that it needs a checkout.
+    parts_->pool.start([url = parts_->folder, work = std::move(work)] {
+        project::ProjectLoader loader(url);
+        work(loader);
+    });
 }
 
 BusinessDate Session::date() const {

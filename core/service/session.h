@@ -23,10 +23,14 @@ class Session : public QObject {
     Q_OBJECT
 
 public:
+    /// In place of a folder it takes the postgresql:// URL of a store, and is then attached.
     explicit Session(std::filesystem::path folder, project::LoadOptions options = {}, QObject* parent = nullptr);
     ~Session() override;
 
     [[nodiscard]] const std::filesystem::path& folder() const;
+    /// It has no checkout: `folder()` is the URL, `project()` is the store's latest revision, edits are refused, and it
+    /// is never the controller. While the store cannot be reached, `controller().fault` says why.
+    [[nodiscard]] bool isAttached() const;
 
     /// The folder as it is now, errors and all. Null until the first scan has ended. While nightjar.toml cannot be
     /// read, it is the last revision (or an empty one) with that problem added.
@@ -95,6 +99,7 @@ Q_SIGNALS:
 
 private:
     void takeProject(const FolderState& state);
+    void takeStoredProject(const RevisionPtr& revision);
     void runWithLoader(std::function<void(project::ProjectLoader&)> work);
     void showDefaultDate();
     void showDate(BusinessDate date);

@@ -6,6 +6,7 @@
 #include "core/store/controller_records.h"
 #include "core/store/host_records.h"
 #include "core/store/requests.h"
+#include "core/store/revisions.h"
 #include "core/store/runs.h"
 
 #include <algorithm>
@@ -17,8 +18,7 @@ public:
     Reader(std::filesystem::path project, project::LoadOptions options, Listener listener)
         : project_(std::move(project)),
           listener_(std::move(listener)),
-          seat_(project_, std::make_shared<project::ProjectLoader>(project_, options), control::ScheduleMode::FromNow) {
-    }
+          loader_(std::make_shared<project::ProjectLoader>(project_, options)) {}
 
     void run(control::Mailbox<Order>& orders, const std::stop_token& stop) {
         constexpr Duration kLeastInterval{80};
@@ -34,21 +34,28 @@ public:
 
 private:
     static constexpr Duration kPauseAfterFault = std::chrono::seconds(5);
+    static constexpr Duration kPauseWithoutStore = std::chrono::seconds(2);
     static constexpr Duration kRereadInterval = std::chrono::minutes(20);
     static constexpr int kAlertsShown = 20;
 
     /// Returns whether anything about the controller has changed.
     bool keepSeat(Instant now) {
         if (now >= nextTry_) {
-            const auto seated = openStore().and_then([this] { return seat_.tryTake(); });
-            const auto problem = seated ? seat_.hindrance() : seated.error();
-            controller_.fault = problem ? describe(*problem) : "";
-            if (!seated) nextTry_ = now + kPauseAfterFault;
+            const auto seated = openStore().and_then([this] { return seat_->tryTake(*store_); });
+            const auto problem = seated ? seat_->hindrance() : seated.error();
+            seatFault_ = problem ? describe(*problem) : "";
+            if (seat_ && seat_->hasStoreMoved()) {
+                leaveStore();
+            } else if (!seated) {
+                nextTry_ = now + (store_ ? kPauseAfterFault : kPauseWithoutStore);
+            }
         }
+        controller_.fault = readFault_.empty() ? seatFault_ : readFault_;
         controller_.place = ControllerPlace::Here;
-        if (!seat_.isTaken()) {
-            controller_.place =
-                control::ProjectLock::isTaken(project_) ? ControllerPlace::Elsewhere : ControllerPlace::Nowhere;
+        if (!seat_ || !seat_->isTaken()) {
+            const bool isShared = store_ && store_->location().isShared();
+            const bool isHeld = isShared ? seat_->isTakenElsewhere() : store_ && control::ProjectLock::isTaken(*store_);
+            controller_.place = isHeld ? ControllerPlace::Elsewhere : ControllerPlace::Nowhere;
         }
         return controller_ != toldController_;
     }
@@ -56,7 +63,19 @@ private:
     Result<> openStore() {
         if (store_) return {};
         return store::Store::open(project_, store::WhenMissing::Create)
-            .map([this](std::unique_ptr<store::Store> store) { store_ = std::move(store); });
+            .map([this](std::unique_ptr<store::Store> store) {
+                store_ = std::move(store);
+                seat_.emplace(project_, loader_, control::ScheduleMode::FromNow);
+            });
+    }
+
+    void leaveStore() {
+        seat_.reset();
+        store_.reset();
+        open_.clear();
+        night_.reset();
+        seatFault_.clear();
+        readFault_.clear();
     }
 
     void obey(BusinessDate date) {
@@ -79,16 +98,29 @@ private:
     void read() {
         if (store_) {
             const auto read = store_->read([this](store::Transaction& transaction) {
+                if (store::isUrl(project_)) readRevision(transaction);
                 readAnswers(transaction);
                 if (date_) readNight(transaction);
                 readLoad(transaction);
-                controller_.alerts = store::latestAlerts(transaction, kAlertsShown);
-                controller_.nextStart = store::loadSchedulePosition(transaction).nextStart;
-                if (controller_.place == ControllerPlace::Nowhere) controller_.nextStart.reset();
+                auto alerts = store::latestAlerts(transaction, kAlertsShown);
+                const auto nextStart = store::loadSchedulePosition(transaction).nextStart;
+                if (transaction.hasFailed()) return;
+                controller_.alerts = std::move(alerts);
+                controller_.nextStart = controller_.place == ControllerPlace::Nowhere ? std::nullopt : nextStart;
             });
-            if (!read) controller_.fault = describe(read.error());
+            readFault_ = read ? "" : describe(read.error());
+            controller_.fault = read ? seatFault_ : readFault_;
         }
         if (std::exchange(toldController_, controller_) != controller_) listener_.controller(controller_);
+    }
+
+    void readRevision(store::Transaction& transaction) {
+        const auto id = store::lastGoodRevision(transaction);
+        if (!id || id == revision_) return;
+        const RevisionPtr revision = store::loadRevision(transaction, *id);
+        if (!revision) return;
+        revision_ = id;
+        listener_.revision(revision);
     }
 
     void readAnswers(store::Transaction& transaction) {
@@ -101,7 +133,7 @@ private:
 
     void readNight(store::Transaction& transaction) {
         auto night = loadNightStatus(transaction, *date_, night_.get());
-        if (night_ && night == *night_) return;
+        if (transaction.hasFailed() || (night_ && night == *night_)) return;
         night_ = std::make_shared<const NightStatus>(std::move(night));
         listener_.night(night_);
     }
@@ -129,6 +161,7 @@ private:
         auto statuses = store::loadHostStatuses(transaction);
         if (controller_.place == ControllerPlace::Nowhere) statuses.clear();
         const auto attempts = store::uncollectedAttempts(transaction);
+        if (transaction.hasFailed()) return;
         bool changed = extend(load_.backlog, [&](Instant after) { return store::backlogAfter(transaction, after); });
         for (HostReport& host : load_.hosts) {
             const std::string& name = host.settings.name;
@@ -153,8 +186,12 @@ private:
 
     std::filesystem::path project_;
     Listener listener_;
+    std::shared_ptr<project::ProjectLoader> loader_;
     std::unique_ptr<store::Store> store_;
-    ControllerSeat seat_;
+    std::optional<ControllerSeat> seat_;  ///< For as long as there is a store.
+    std::string seatFault_;
+    std::string readFault_;
+    std::optional<RevisionId> revision_;
     Instant nextTry_;
     Instant nextReread_;
 

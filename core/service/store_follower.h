@@ -22,6 +22,7 @@ public:
         std::function<void(std::shared_ptr<const LoadReport>)> load;
         std::function<void(ControllerReport)> controller;
         std::function<void(std::string)> failed;
+        std::function<void(RevisionPtr)> revision;  ///< The store's latest, where `project` is its URL.
     };
 
     StoreFollower(std::filesystem::path project, project::LoadOptions options, Listener listener);

@@ -1,5 +1,6 @@
 #include "core/service/value_logs.h"
 
+#include "core/store/lease.h"
 #include "core/store/usage.h"
 
 #include <QFileInfo>
@@ -122,6 +123,13 @@ Result<value::Usage> readLogs(const std::filesystem::path& folder, const Revisio
 
 Result<std::vector<Problem>> takeInLogs(const std::filesystem::path& folder, const Revision& revision,
                                         store::Store& store, const value::Progress& progress) {
+    // Those who have no checkout, or do not own a shared store, see the counts that its controller has taken in.
+    if (store::isUrl(folder)) return {};
+    if (store.location().isShared()) {
+        const auto lease = store.read(store::loadLease);
+        if (!lease) return tl::unexpected(lease.error());
+        if (!lease->isPermitted) return {};
+    }
     const std::filesystem::path root = std::filesystem::absolute(folder).lexically_normal();
     std::vector<Problem> problems;
     std::set<std::string> unreadable;

@@ -1,8 +1,11 @@
 #include "core/store/migrations.h"
 
+#include "core/store/roles.h"
+
 #include <QDir>
 #include <QFile>
 #include <QRandomGenerator>
+#include <QRegularExpression>
 
 #include <fmt/format.h>
 
@@ -13,11 +16,15 @@ QFileInfoList migrationFiles() {
     return QDir(":/migrations").entryInfoList(QDir::Files, QDir::Name);
 }
 
-/// The drivers take one statement at a time. In these files, only a statement's last line ends in a semicolon.
-void runMigration(Transaction& transaction, const QFileInfo& source) {
+QString migrationText(const QFileInfo& source) {
     QFile file(source.filePath());
     file.open(QFile::ReadOnly);
-    for (const QString& statement : QString::fromUtf8(file.readAll()).split(";\n", Qt::SkipEmptyParts)) {
+    return QString::fromUtf8(file.readAll());
+}
+
+/// The drivers take one statement at a time. In these files, only a statement's last line ends in a semicolon.
+void runMigration(Transaction& transaction, const QFileInfo& source) {
+    for (const QString& statement : migrationText(source).split(";\n", Qt::SkipEmptyParts)) {
         transaction.execute(statement.toStdString());
     }
 }
@@ -29,7 +36,11 @@ int currentVersion() {
 }
 
 int storedVersion(Transaction& transaction) {
-    if (!transaction.single<int>("SELECT 1 FROM sqlite_master WHERE name = 'store_info'")) return 0;
+    const char* findTable =
+        transaction.engine() == Engine::Sqlite
+            ? "SELECT 1 FROM sqlite_master WHERE name = 'store_info'"
+            : "SELECT 1 FROM pg_tables WHERE tablename = 'store_info' AND schemaname = ANY (current_schemas(false))";
+    if (!transaction.single<int>(findTable)) return 0;
     return transaction.single<int>("SELECT version FROM store_info").value_or(0);
 }
 
@@ -41,12 +52,26 @@ void migrate(Transaction& transaction) {
             "was written by a newer Nightjar (version {} of the store; this one reads up to {}); upgrade to open it",
             version, files.size()));
     }
+    if (version == files.size()) return;
     for (const QFileInfo& file : files.mid(version)) runMigration(transaction, file);
     if (version == 0) {
         transaction.execute("INSERT INTO store_info (id, version) VALUES (?, 0)",
                             fmt::format("{:016x}", QRandomGenerator::system()->generate64()));
     }
     transaction.execute("UPDATE store_info SET version = ?", files.size());
+    if (transaction.engine() == Engine::Sqlite) return;
+    runMigration(transaction, QFileInfo(":/postgres/additions.sql"));
+    renewGrants(transaction);
+}
+
+std::vector<std::string> storeTables() {
+    static const QRegularExpression kCreation(R"(^CREATE TABLE (\w+))", QRegularExpression::MultilineOption);
+    std::vector<std::string> tables;
+    for (const QFileInfo& source : migrationFiles()) {
+        for (const auto& match : kCreation.globalMatch(migrationText(source)))
+            tables.push_back(match.captured(1).toStdString());
+    }
+    return tables;
 }
 
 }  // namespace nightjar::store

@@ -1,6 +1,6 @@
 #pragma once
 #include "core/model/run.h"
-#include "core/store/transaction.h"
+#include "core/store/store.h"
 
 #include <functional>
 #include <optional>
@@ -22,5 +22,8 @@ void forEachOutcome(Transaction& transaction, BusinessDate date,
 
 /// How many requests about the date have been answered. Only a request changes a date that has ended.
 [[nodiscard]] int answeredRequests(Transaction& transaction, BusinessDate date);
+/// Packs the outcomes of the latest date that has come to rest and lacks a pack, and returns whether there was one.
+/// forEachOutcome gives the same either way, but far sooner from a pack.
+[[nodiscard]] Result<bool> packOneDate(Store& store);
 
 }  // namespace nightjar::store

@@ -10,15 +10,15 @@ namespace {
 template <class... Values>
 std::vector<RequestRecord> selectRequests(Transaction& transaction, const char* clauses, const Values&... values) {
     const std::string select =
-        "SELECT id, made, requester, refusal, kind, date, subject, priority, policy, reason, jobs, repeats_successes "
-        "FROM requests ";
+        "SELECT id, made, requester, refusal, kind, date, subject, priority, policy, reason, jobs, repeats_successes, "
+        "database_user FROM requests ";
     auto rows = transaction.query(select + clauses, values...);
     std::vector<RequestRecord> records;
     RequestRecord row;
     Request& request = row.request;
-    for (std::string jobs;
-         rows.next(row.id, row.made, row.requester, row.refusal, request.kind, request.date, request.subject,
-                   request.priority, request.policy, request.reason, jobs, request.repeatsSuccesses);) {
+    for (std::string jobs; rows.next(row.id, row.made, row.requester, row.refusal, request.kind, request.date,
+                                     request.subject, request.priority, request.policy, request.reason, jobs,
+                                     request.repeatsSuccesses, row.databaseUser);) {
         request.jobs.clear();
         for (const QString& job : QString::fromStdString(jobs).split('\n', Qt::SkipEmptyParts)) {
             request.jobs.push_back(job.toStdString());

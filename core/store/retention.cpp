@@ -80,7 +80,7 @@ Result<bool> thinRuns(Store& store, Instant before) {
             keysIn<AttemptId>(transaction.query("SELECT id FROM attempts WHERE date = ? LIMIT ?", date, kRowsPerStep));
         for (const AttemptId attempt : attempts) condenseAttempt(transaction, attempt);
         if (!attempts.empty()) return;
-        for (const char* table : {"forecasts", "tasks", "priorities", "holds", "runs"}) {
+        for (const char* table : {"packed_outcomes", "forecasts", "tasks", "priorities", "holds", "runs"}) {
             transaction.execute(fmt::format("DELETE FROM {} WHERE date = ?", table), date);
         }
     });

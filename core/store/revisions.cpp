@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <unordered_map>
+
 namespace nightjar::store {
 namespace {
 
@@ -45,15 +47,17 @@ RevisionPtr loadRevision(Transaction& transaction, RevisionId id) {
         transaction.fail(fmt::format("revision {} is damaged: {}", id.value, revision.error().message));
         return nullptr;
     }
+    std::unordered_map<std::string, std::string> contents;
+    auto rows =
+        transaction.query("SELECT path, bytes FROM revision_files JOIN contents USING (digest) WHERE revision = ?", id);
+    for (std::string path, bytes; rows.next(path, bytes);) contents[path] = bytes;
     for (ProjectFile& file : revision->files) {
-        auto bytes = transaction.single<std::string>(
-            "SELECT bytes FROM revision_files JOIN contents USING (digest) WHERE revision = ? AND path = ?", id,
-            file.path);
-        if (!bytes) {
+        const auto found = contents.find(file.path);
+        if (found == contents.end()) {
             transaction.fail(fmt::format("revision {} is damaged: it lacks {}", id.value, file.path));
             return nullptr;
         }
-        file.bytes = std::make_shared<const std::string>(std::move(*bytes));
+        file.bytes = std::make_shared<const std::string>(std::move(found->second));
     }
     return std::make_shared<const Revision>(std::move(*revision));
 }

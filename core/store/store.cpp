@@ -1,102 +1,111 @@
 #include "core/store/store.h"
 
 #include "core/store/migrations.h"
-
-#include <QFile>
-#include <QSqlError>
-#include <QUuid>
+#include "core/store/runs.h"
 
 #include <fmt/format.h>
 
 #include <thread>
 
 namespace nightjar::store {
-
-std::filesystem::path stateFolder(const std::filesystem::path& project) {
-    return project / ".nightjar";
-}
-
 namespace {
 
-Result<> makeStateFolder(const std::filesystem::path& folder) {
-    std::error_code error;
-    if (std::filesystem::create_directory(folder, error)) {
-        // Logs and scripts are kept here, and none of it belongs in the project's history.
-        std::filesystem::permissions(folder, std::filesystem::perms::owner_all, error);
-        QFile ignore(folder / ".gitignore");
-        if (ignore.open(QFile::WriteOnly)) ignore.write("*\n");
-    }
-    if (!error) return {};
-    return failure(fmt::format("cannot be made ({}); Nightjar keeps its state there, so the project has to be writable",
-                               error.message()),
-                   folder.string());
+constexpr Duration kPauseInOutage{250};
+
+tl::unexpected<Problem> noStoreAt(const Location& location) {
+    return failure("there is no store here yet; `nightjar serve` in the project's folder makes it", location.name());
+}
+
+/// Going on with an empty store would run dates again that have run.
+Result<> checkNothingIsLeftBehind(const std::filesystem::path& project, Store& shared, const Location& location) {
+    const Location embedded = embeddedStoreOf(project);
+    std::error_code ignored;
+    if (!std::filesystem::exists(embedded.file, ignored)) return {};
+    const auto first = shared.read(firstDate);
+    if (!first) return tl::unexpected(first.error());
+    if (*first) return {};
+    const auto left =
+        Store::openAt(embedded, WhenMissing::ActEmpty).and_then([](const auto& old) { return old->read(firstDate); });
+    if (!left || !*left) return {};
+    return failure(fmt::format("has no runs, but {} has; bring them over with `nightjar store copy`, or move that file "
+                               "away to start afresh",
+                               embedded.name()),
+                   location.name());
 }
 
 }  // namespace
 
 Result<std::unique_ptr<Store>> Store::open(const std::filesystem::path& project, WhenMissing missing) {
-    const auto file = stateFolder(project) / "store.sqlite";
-    std::error_code error;
-    const bool exists = std::filesystem::exists(file, error);
-    if (error) return failure(fmt::format("cannot be opened: {}", error.message()), file.string());
-    if (!exists && missing == WhenMissing::Create) {
-        if (const auto made = makeStateFolder(file.parent_path()); !made) return tl::unexpected(made.error());
+    const auto location = locate(project);
+    if (!location) return tl::unexpected(location.error());
+    if (isUrl(project)) return openAt(*location, WhenMissing::Refuse);
+    if (missing == WhenMissing::Create) {
+        if (const auto made = makeStateFolder(project); !made) return tl::unexpected(made.error());
     }
-    std::unique_ptr<Store> store(new Store(exists || missing == WhenMissing::Create ? file.string() : ":memory:"));
-    if (const auto connected = store->connect(); !connected) return tl::unexpected(connected.error());
+    auto store = openAt(*location, missing);
+    if (!store || !location->isShared()) return store;
+    if (const auto whole = checkNothingIsLeftBehind(project, **store, *location); !whole)
+        return tl::unexpected(whole.error());
     return store;
 }
 
-Store::Store(std::string path) : path_(std::move(path)), connectionName_(QUuid::createUuid().toString()) {}
-
-Store::~Store() {
-    transaction_.reset();
-    QSqlDatabase::removeDatabase(connectionName_);
+Result<std::unique_ptr<Store>> Store::openAt(const Location& location, WhenMissing missing) {
+    std::error_code error;
+    const bool mayExist = location.isShared() || std::filesystem::exists(location.file, error);
+    if (error) return failure(fmt::format("cannot be opened: {}", error.message()), location.name());
+    if (mayExist || missing == WhenMissing::Create) {
+        std::unique_ptr<Store> store(new Store(location));
+        const auto exists = store->bringUpToDate(missing == WhenMissing::Create || !location.isShared());
+        if (!exists) return tl::unexpected(exists.error());
+        if (*exists) return store;
+    }
+    if (missing == WhenMissing::Refuse) return noStoreAt(location);
+    return openAt({.file = ":memory:"}, WhenMissing::Create);
 }
 
-Result<> Store::connect() {
-    constexpr int kOpenTries = 50;
-    auto database = QSqlDatabase::addDatabase("QSQLITE", connectionName_);
-    database.setDatabaseName(QString::fromStdString(path_));
-    database.setConnectOptions("QSQLITE_BUSY_TIMEOUT=30000");
-    if (!database.open()) return failure("cannot be opened: " + database.lastError().text().toStdString(), path_);
-    transaction_ = std::make_unique<Transaction>(database);
+Store::Store(Location location)
+    : location_(std::move(location)),
+      connection_(location_.isShared() ? postgresConnection(location_.url) : sqliteConnection(location_.file)) {}
 
-    // Two programs that switch a new file to WAL at once would deadlock, so SQLite fails one without waiting.
-    for (int tries = 0; tries < kOpenTries; ++tries) {
-        transaction_->fault_.reset();
-        transaction_->execute("PRAGMA journal_mode = WAL");
-        if (!transaction_->fault_) break;
-        std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    }
-    transaction_->execute("PRAGMA synchronous = FULL");
-    transaction_->execute("PRAGMA foreign_keys = ON");
+Store::~Store() = default;
 
+Result<bool> Store::bringUpToDate(bool creates) {
     const auto version = read(storedVersion);
     if (!version) return tl::unexpected(version.error());
+    if (*version == 0 && !creates) return false;
     if (*version != currentVersion()) {
-        if (auto migrated = write(migrate); !migrated) return migrated;
+        if (const auto migrated = transact(Access::Migrate, migrate); !migrated)
+            return tl::unexpected(migrated.error());
     }
     return read([this](Transaction& transaction) {
         id_ = transaction.single<std::string>("SELECT id FROM store_info").value_or("");
+        return true;
     });
 }
 
-Result<> Store::transact(std::string_view begin, const std::function<void(Transaction&)>& work) {
-    transaction_->execute(begin);
-    if (!transaction_->fault_) work(*transaction_);
-    transaction_->execute("COMMIT");
-    const auto fault = std::exchange(transaction_->fault_, std::nullopt);
-    if (!fault) return {};
-    transaction_->execute("ROLLBACK");
-    transaction_->fault_.reset();
-    return failure(*fault, path_);
+Result<> Store::transact(Access access, const std::function<void(Transaction&)>& work) {
+    for (;; std::this_thread::sleep_for(kPauseInOutage)) {
+        auto done = transactOnce(access, work);
+        if (done || !isAway() || !waitOn_ || !waitOn_(done.error())) return done;
+    }
 }
 
-bool Store::changedElsewhere() {
-    const auto version = transaction_->single<std::int64_t>("PRAGMA data_version");
-    transaction_->fault_.reset();
-    return std::exchange(dataVersion_, version) != version || !version;
+Result<> Store::transactOnce(Access access, const std::function<void(Transaction&)>& work) {
+    Transaction transaction(*connection_);
+    if (const auto begun = connection_->begin(access); !begun) transaction.fail(begun.error().message);
+    // A new epoch begins under the write lock too, so none can come between this look and the commit.
+    if (epoch_ && transaction.single<Epoch>("SELECT epoch FROM controller") > epoch_) {
+        isSuperseded_ = true;
+        transaction.fail("a newer controller has taken the project over");
+    }
+    if (!transaction.fault_) work(transaction);
+    if (!transaction.fault_) {
+        const auto committed = connection_->commit(access);
+        if (committed) return {};
+        transaction.fail(committed.error().message);
+    }
+    connection_->rollBack();
+    return failure(transaction.fault_.value_or(""), location_.name());
 }
 
 }  // namespace nightjar::store

@@ -1,4 +1,5 @@
 #pragma once
+#include "core/store/location.h"
 #include "core/store/transaction.h"
 
 #include <filesystem>
@@ -8,18 +9,19 @@
 
 namespace nightjar::store {
 
-/// The folder of Nightjar's own state in a project.
-[[nodiscard]] std::filesystem::path stateFolder(const std::filesystem::path& project);
-
 enum class WhenMissing {
     Create,
-    ActEmpty,  ///< Answer like a new store, and leave the folder untouched.
+    ActEmpty,  ///< Answer like a new store, and leave the folder or the database untouched.
+    Refuse,
 };
 
 /// One connection to a project's store, for the thread that opened it. Opening brings an older store up to date.
+/// A connection that was lost is made again by the next transaction.
 class Store {
 public:
+    /// `project` is a folder, or the URL of a store that exists.
     [[nodiscard]] static Result<std::unique_ptr<Store>> open(const std::filesystem::path& project, WhenMissing missing);
+    [[nodiscard]] static Result<std::unique_ptr<Store>> openAt(const Location& location, WhenMissing missing);
     Store(const Store&) = delete;
     Store& operator=(const Store&) = delete;
     ~Store();
@@ -27,41 +29,59 @@ public:
     /// Calls `work(Transaction&)` on one consistent view, and returns what it returns.
     template <class Work>
     [[nodiscard]] auto read(Work&& work) {
-        return inTransaction("BEGIN", work);
+        return inTransaction(Access::Read, work);
     }
     /// The same with the write lock; once it returns, the changes survive a power cut.
     template <class Work>
     [[nodiscard]] auto write(Work&& work) {
-        return inTransaction("BEGIN IMMEDIATE", work);
+        return inTransaction(Access::Write, work);
+    }
+    /// For statements that need no transaction, and must not wait for a writer.
+    template <class Work>
+    [[nodiscard]] auto alone(Work&& work) {
+        return inTransaction(Access::Alone, work);
     }
 
     /// Whether another connection has written since the last call. True the first time.
-    [[nodiscard]] bool changedElsewhere();
+    [[nodiscard]] bool changedElsewhere() { return connection_->changedElsewhere(); }
     /// Random; it names this store's part of a host's spool.
     [[nodiscard]] const std::string& id() const { return id_; }
+    [[nodiscard]] const Location& location() const { return location_; }
+    /// Whether the last transaction failed because the database is away.
+    [[nodiscard]] bool isAway() const { return connection_->isLost(); }
+
+    /// From now on, every transaction fails once a later epoch than this has begun.
+    void fence(Epoch epoch) { epoch_ = epoch; }
+    [[nodiscard]] bool isSuperseded() const { return isSuperseded_; }
+    /// While the database is away, each transaction is tried again for as long as `waitOn` returns true. So its work
+    /// has to bear being repeated, also after a commit whose answer was lost.
+    void outlastOutages(std::function<bool(const Problem&)> waitOn) { waitOn_ = std::move(waitOn); }
 
 private:
-    explicit Store(std::string path);
-    [[nodiscard]] Result<> connect();
-    [[nodiscard]] Result<> transact(std::string_view begin, const std::function<void(Transaction&)>& work);
+    explicit Store(Location location);
+    /// Returns whether there is a store.
+    [[nodiscard]] Result<bool> bringUpToDate(bool creates);
+    [[nodiscard]] Result<> transact(Access access, const std::function<void(Transaction&)>& work);
+    [[nodiscard]] Result<> transactOnce(Access access, const std::function<void(Transaction&)>& work);
 
     template <class Work, class Value = std::invoke_result_t<Work&, Transaction&>>
-    Result<Value> inTransaction(std::string_view begin, Work& work) {
+    Result<Value> inTransaction(Access access, Work& work) {
         if constexpr (std::is_void_v<Value>) {
-            return transact(begin, std::ref(work));
+            return transact(access, std::ref(work));
         } else {
             std::optional<Value> value;
-            const auto done = transact(begin, [&](Transaction& transaction) { value.emplace(work(transaction)); });
+            const auto done = transact(access, [&](Transaction& transaction) { value.emplace(work(transaction)); });
             if (!done) return tl::unexpected(done.error());
             return std::move(*value);
         }
     }
 
-    std::string path_;
-    QString connectionName_;
-    std::unique_ptr<Transaction> transaction_;
+    Location location_;
+    std::unique_ptr<Connection> connection_;
     std::string id_;
-    std::optional<std::int64_t> dataVersion_;
+    std::optional<Epoch> epoch_;
+    bool isSuperseded_ = false;
+    std::function<bool(const Problem&)> waitOn_;
 };
 
 }  // namespace nightjar::store

@@ -4,14 +4,15 @@
 #include "core/model/ids.h"
 #include "core/model/problem.h"
 #include "core/model/units.h"
+#include "core/store/connection.h"
 
-#include <QSqlDatabase>
 #include <QSqlQuery>
 #include <QVariant>
 
+#include <array>
 #include <concepts>
-#include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -114,6 +115,9 @@ public:
         return true;
     }
 
+    /// For a reader that takes any table as it is. Null after the last row.
+    [[nodiscard]] const QSqlQuery* nextRaw() { return query_ && query_->next() ? query_ : nullptr; }
+
 private:
     QSqlQuery* query_;
 };
@@ -122,18 +126,20 @@ private:
 /// is rolled back and reported; so the functions that use it need not check each step.
 class Transaction {
 public:
-    explicit Transaction(const QSqlDatabase& database) : database_(database) {}
+    explicit Transaction(Connection& connection) : connection_(connection) {}
 
     /// `sql` is a constant, with a `?` for each value: it is prepared once and kept.
     template <class... Values>
     Rows query(std::string_view sql, const Values&... values) {
-        return Rows(run(sql, {column::from(values)...}));
+        return Rows(run(sql, std::array<QVariant, sizeof...(Values)>{column::from(values)...}));
     }
 
     template <class... Values>
     void execute(std::string_view sql, const Values&... values) {
-        query(sql, values...);
+        executeWith(sql, std::array<QVariant, sizeof...(Values)>{column::from(values)...});
     }
+    Rows queryWith(std::string_view sql, std::span<const QVariant> values) { return Rows(run(sql, values)); }
+    void executeWith(std::string_view sql, std::span<const QVariant> values);
 
     /// The first column of the first row; none if there is no row, or it is NULL.
     template <class Value, class... Values>
@@ -144,13 +150,16 @@ public:
     }
 
     void fail(std::string message);
+    /// For work with effects outside the store, which must not take "no rows" for an answer.
+    [[nodiscard]] bool hasFailed() const { return fault_.has_value(); }
+    [[nodiscard]] Engine engine() const { return connection_.engine(); }
 
 private:
     friend class Store;
-    QSqlQuery* run(std::string_view sql, std::initializer_list<QVariant> values);
 
-    QSqlDatabase database_;
-    std::map<std::string, QSqlQuery, std::less<>> prepared_;
+    QSqlQuery* run(std::string_view sql, std::span<const QVariant> values);
+
+    Connection& connection_;
     std::optional<std::string> fault_;
 };
 

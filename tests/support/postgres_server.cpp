@@ -1,6 +1,7 @@
 #include "tests/support/postgres_server.h"
 
 #include <QDir>
+#include <QFile>
 
 #include <fmt/format.h>
 
@@ -24,9 +25,30 @@ Result<> PostgresServer::start(const QStringList& settings) {
     const auto made = process_.run(postgresProgram("initdb"), {"--pgdata", dataFolder(), "--username=postgres",
                                                                "--auth=trust", "--encoding=UTF8", "--no-sync"});
     if (!made) return tl::unexpected(made.error());
+    settings_ = settings;
+    return startAgain();
+}
+
+Result<> PostgresServer::askForPasswordOf(const QByteArray& user) {
+    QFile rules(dataFolder() + "/pg_hba.conf");
+    if (!rules.open(QFile::WriteOnly)) return failure(rules.errorString().toStdString());
+    rules.write("host all " + user + " 127.0.0.1/32 scram-sha-256\nhost all all 127.0.0.1/32 trust\n");
+    rules.close();
+    stop();
+    return startAgain();
+}
+
+std::string PostgresServer::addDatabase(const std::string& owner) {
+    std::string name = fmt::format("db{}", ++databases_);
+    const auto made = execute(QByteArray::fromStdString(fmt::format("CREATE DATABASE {} OWNER {}", name, owner)));
+    if (!made) qFatal("%s", made.error().message.c_str());
+    return name;
+}
+
+Result<> PostgresServer::startAgain() {
     QStringList arguments{"-D", dataFolder(), "-p", QString::number(port())};
     for (const QString& setting :
-         QStringList{"listen_addresses=127.0.0.1", "unix_socket_directories=", "fsync=off"} + settings) {
+         QStringList{"listen_addresses=127.0.0.1", "unix_socket_directories=", "fsync=off"} + settings_) {
         arguments << "-c" << setting;
     }
     const QStringList probe{"--host=127.0.0.1", "--username=postgres", "--port", QString::number(port())};

@@ -12,6 +12,12 @@ public:
     [[nodiscard]] Result<> start(const QStringList& settings = {});
     /// Flushes the logs. The files stay until the object goes.
     void stop() { process_.stop(); }
+    /// After `stop`: the same data on the same port.
+    [[nodiscard]] Result<> startAgain();
+    /// From now on that user, unlike all others, has to give its password. It restarts the server.
+    [[nodiscard]] Result<> askForPasswordOf(const QByteArray& user);
+    /// Returns its name.
+    [[nodiscard]] std::string addDatabase(const std::string& owner = "postgres");
 
     [[nodiscard]] int port() const { return process_.port(); }
     [[nodiscard]] std::string url(const std::string& database = "postgres", const std::string& user = "postgres") const;
@@ -24,6 +30,8 @@ public:
 
 private:
     ServerProcess process_;
+    QStringList settings_;
+    int databases_ = 0;
 };
 
 }  // namespace nightjar::test

@@ -51,7 +51,7 @@ Entry RequestsCard::entryOf(const RequestRecord& record) const {
     const auto& request = record.request;
     const bool isAboutAHost = service::isAboutAHost(request.kind);
     const bool wasRefused = record.refusal && !record.refusal->empty();
-    QStringList facts{toQt(record.requester), isAboutAHost ? QString() : NightWords::shortDate(request.date),
+    QStringList facts{toQt(record.who()), isAboutAHost ? QString() : NightWords::shortDate(request.date),
                       toQt(request.reason)};
     if (wasRefused) facts << tr("refused: %1").arg(toQt(*record.refusal));
     if (!record.refusal) facts << tr("waits for its turn");

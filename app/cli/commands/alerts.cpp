@@ -10,7 +10,7 @@ namespace {
 class AlertsCommand : public Command {
 public:
     std::vector<Parameter> parameters() override {
-        return {folderParameter(folder_), limitParameter(limit_), jsonParameter(json_)};
+        return {folderOrStoreParameter(folder_), limitParameter(limit_), jsonParameter(json_)};
     }
 
     ExitStatus run() override {

@@ -16,7 +16,7 @@ namespace {
 class BackfillCommand : public Command {
 public:
     std::vector<Parameter> parameters() override {
-        return {folderParameter(call_.folder),
+        return {folderOrStoreParameter(call_.folder),
                 {.name = "JOB",
                  .target = &backfill_.names,
                  .help = "Jobs, or patterns such as 'dws/**' (default: all)",

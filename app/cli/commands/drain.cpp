@@ -13,7 +13,7 @@ template <RequestKind kind>
 class HostRequestCommand : public Command {
 public:
     std::vector<Parameter> parameters() override {
-        return {folderParameter(call_.folder),
+        return {folderOrStoreParameter(call_.folder),
                 {"HOST", &host_, "Its name in nightjar.toml"},
                 call_.reasonParameter(),
                 jsonParameter(call_.json)};

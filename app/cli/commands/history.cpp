@@ -8,7 +8,7 @@ namespace {
 class HistoryCommand : public Command {
 public:
     std::vector<Parameter> parameters() override {
-        return {folderParameter(folder_),
+        return {folderOrStoreParameter(folder_),
                 {"--date", &date_, "Only what was asked about this business date"},
                 limitParameter(limit_),
                 jsonParameter(json_)};
@@ -40,6 +40,7 @@ private:
             const Request& request = record.request;
             rows.push_back({{"made", momentJson(record.made)},
                             {"by", record.requester},
+                            {"database_user", textOrNull(record.databaseUser)},
                             {"kind", nameOf(request.kind)},
                             {"date", textOrNull(dateOf(request))},
                             {"subject", textOrNull(request.subject)},
@@ -62,8 +63,8 @@ private:
                 subject = request.jobs.size() == 1 ? request.jobs[0] : counted(request.jobs.size(), "job");
             if (request.priority) subject += " to " + std::to_string(*request.priority);
             const std::string refusal = record.refusal.value_or("");
-            rows.push_back({momentText(record.made), record.requester, std::string(nameOf(request.kind)),
-                            dateOf(request), subject, oneLine(request.reason),
+            rows.push_back({momentText(record.made), record.who(), std::string(nameOf(request.kind)), dateOf(request),
+                            subject, oneLine(request.reason),
                             outcomeOf(record) + (refusal.empty() ? "" : ": " + oneLine(refusal))});
         }
         printTable({{"When"}, {"Who"}, {"What"}, {"Date"}, {"Subject"}, {"Reason"}, {"Outcome"}}, rows);

@@ -8,7 +8,7 @@ namespace {
 
 class HostsCommand : public Command {
 public:
-    std::vector<Parameter> parameters() override { return {folderParameter(folder_), jsonParameter(json_)}; }
+    std::vector<Parameter> parameters() override { return {folderOrStoreParameter(folder_), jsonParameter(json_)}; }
 
     ExitStatus run() override {
         const auto hosts = service::RunTarget::openEvenIfBroken(folder_).and_then([](const service::RunTarget& target) {

@@ -11,7 +11,7 @@ namespace {
 class LogCommand : public Command {
 public:
     std::vector<Parameter> parameters() override {
-        return {folderParameter(folder_),
+        return {folderOrStoreParameter(folder_),
                 {"JOB", &job_, "The job whose output to show"},
                 {"--attempt", &attempt_, "Its number, from 1 (default: the latest)"},
                 dateParameter(date_),

@@ -1,6 +1,7 @@
 #include "app/cli/desktop.h"
 #include "app/cli/output.h"
 #include "app/cli/parameters.h"
+#include "core/store/location.h"
 
 #include <filesystem>
 
@@ -10,14 +11,18 @@ namespace {
 class OpenCommand : public Command {
 public:
     std::vector<Parameter> parameters() override {
-        return {folderParameter(folder_), dialectParameter(dialect_), jsonParameter(json_)};
+        return {folderOrStoreParameter(folder_), dialectParameter(dialect_), jsonParameter(json_)};
     }
 
     ExitStatus run() override {
         std::error_code error;
-        if (!std::filesystem::is_directory(folder_, error))
+        const bool attaches = store::isUrl(folder_);
+        if (attaches) {
+            if (const auto location = store::locate(folder_); !location) return report(location.error());
+        } else if (!std::filesystem::is_directory(folder_, error)) {
             return report({.message = "is not a folder", .path = folder_});
-        std::vector<std::string> arguments{std::filesystem::absolute(folder_)};
+        }
+        std::vector<std::string> arguments{attaches ? folder_ : std::filesystem::absolute(folder_).string()};
         if (!dialect_.empty()) arguments.insert(arguments.end(), {"--dialect", dialect_});
         if (json_) printJson({{"project", arguments.front()}});
         return startDesktop(arguments);

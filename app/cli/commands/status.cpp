@@ -62,7 +62,7 @@ void printQueuedDates(const std::vector<BusinessDate>& dates) {
 class StatusCommand : public Command {
 public:
     std::vector<Parameter> parameters() override {
-        return {folderParameter(folder_), dateParameter(date_), jsonParameter(json_)};
+        return {folderOrStoreParameter(folder_), dateParameter(date_), jsonParameter(json_)};
     }
 
     ExitStatus run() override {

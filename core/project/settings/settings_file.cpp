@@ -6,6 +6,7 @@
 #include "core/project/settings/operating_tables.h"
 #include "core/project/settings/slurm_keys.h"
 #include "core/project/settings/table_reader.h"
+#include "core/project/store_setting.h"
 
 #include <QRegularExpression>
 #include <QThread>
@@ -66,6 +67,15 @@ std::optional<std::string> readTimeZone(TableReader& table) {
     return std::nullopt;
 }
 
+void readStoreUrl(TableReader& table, SettingsFile& file) {
+    const auto url = table.text("store");
+    if (!url) return;
+    file.store = *url;
+    file.storeLine = table.lineOf("store");
+    if (isStoreUrl(*url) || (url->empty() && file.holdsPassword)) return;
+    table.complain("store", R"(must be a URL like "postgresql://user@host/database"; without it, the store is SQLite)");
+}
+
 void readProjectTable(TableReader& table, SettingsFile& file) {
     ProjectSettings& settings = file.project;
     assign(settings.dialect, table.choice<Dialect>("dialect"));
@@ -76,7 +86,7 @@ void readProjectTable(TableReader& table, SettingsFile& file) {
     assign(settings.defaultSchema, table.text("default_schema"));
     assign(settings.ignoreTables, table.texts("ignore_tables"));
     assign(settings.catalog, table.text("catalog"));
-    table.refuse("store", "it keeps its state in SQLite, under .nightjar/, so remove the key");
+    readStoreUrl(table, file);
     settings.defaultSchema = lowerCase(withVariables(settings.defaultSchema, settings.vars));
     for (std::string& name : settings.ignoreTables) name = lowerCase(withVariables(name, settings.vars));
     file.sourcesLine = table.lineOf("sources");
@@ -114,7 +124,8 @@ void readSchedule(TableReader& table, SettingsFile& file) {
             schedule.cron = *cron;
         }
     }
-    assign(schedule.controller, table.text("controller"));
+    if (const auto machines = table.texts("controller"))
+        schedule.controller = fmt::format("{}", fmt::join(*machines, ","));
     assign(schedule.overlap, table.flag("overlap"));
     assign(schedule.policy, table.choice<Policy>("policy"));
     assign(schedule.catchUp, table.choice<CatchUp>("catch_up"));

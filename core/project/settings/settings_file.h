@@ -18,6 +18,8 @@ struct SettingsFile {
     ProjectSettings project;
     JobRules jobs;
     std::vector<Problem> problems;
+    std::string store;  ///< No part of a revision, which lies in that store.
+    int storeLine = 0;
     int sourcesLine = 0;
     int catalogLine = 0;
     bool holdsPassword = false;  ///< Then the file itself must be neither stored nor copied.

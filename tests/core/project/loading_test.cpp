@@ -122,7 +122,7 @@ private Q_SLOTS:
         row("[project]\ntimezone = 'Asia/Shangai'", "did you mean \"Asia/Shanghai\"");
         row("[project]\nencoding = 'klingon'", "must name an encoding");
         row("[project]\nsources = ['../x']", "inside its folder");
-        row("[project]\nstore = 'postgresql://n@db/n'", "not supported by this release");
+        row("[project]\nstore = 'mysql://n@db/n'", "must be a URL like");
         row("[project]\ncatalog = 'missing.csv'", "neither a file");
         row("[schedule]\ncron = '61 * * * *'", "not a cron expression");
         row("[schedule]\ncron = '0 0 30 2 *'", "never comes");

@@ -2,22 +2,46 @@
 
 #include "core/model/log_limits.h"
 #include "core/store/controller_records.h"
+#include "core/store/copy.h"
 #include "core/store/history.h"
 #include "core/store/host_records.h"
 #include "core/store/logs.h"
 #include "core/store/migrations.h"
+#include "core/store/outcomes.h"
 #include "core/store/requests.h"
 #include "core/store/retention.h"
 #include "core/store/revisions.h"
 #include "core/store/runs.h"
+#include "tests/support/postgres_server.h"
 #include "tests/support/printing.h"
 #include "tests/support/scratch_folder.h"
+
+#include <QSqlRecord>
+
+#include <thread>
 
 using namespace nightjar;
 using namespace nightjar::store;
 using namespace std::chrono_literals;
 
 namespace {
+
+test::PostgresServer& server() {
+    static test::PostgresServer postgres;
+    return postgres;
+}
+
+bool isInPostgres() {
+    QFETCH_GLOBAL(const bool, inPostgres);
+    return inPostgres;
+}
+
+/// A folder whose store is in the engine under test.
+struct StoreFolder : test::ScratchFolder {
+    explicit StoreFolder(bool inPostgres = isInPostgres()) {
+        if (inPostgres) write("nightjar.toml", "project.store = '" + server().url(server().addDatabase()) + "'");
+    }
+};
 
 Revision revisionWith(const std::string& bytes) {
     return {.settings = {.hosts = {{.name = "local"}}},
@@ -28,12 +52,13 @@ Revision revisionWith(const std::string& bytes) {
 /// A store with one run, in which `work` is done.
 template <class Work>
 bool inRun(Work work) {
-    const test::ScratchFolder folder;
+    const StoreFolder folder;
     const auto written = (*Store::open(folder.path(), WhenMissing::Create))->write([&](Transaction& transaction) {
         const RevisionId revision = saveRevision(transaction, revisionWith("x"), {});
         saveRun(transaction, {.revision = revision});
         work(transaction, Attempt{.id = AttemptId(1), .job = "a", .revision = revision});
     });
+    if (!written) qWarning("%s", written.error().message.c_str());
     return written.has_value();
 }
 
@@ -70,6 +95,29 @@ void thinFully(Store& store, int day) {
     }
 }
 
+/// Every value of every table, whichever the engine knows of.
+QStringList wholeContent(Store& store) {
+    QStringList lines;
+    std::ignore = store.read([&](Transaction& transaction) {
+        auto tables = transaction.query(
+            transaction.engine() == Engine::Sqlite
+                ? "SELECT name FROM sqlite_master WHERE type = 'table'"
+                : "SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'lease'");
+        for (std::string table; tables.next(table);) {
+            auto rows = transaction.query("SELECT * FROM " + table);
+            while (const QSqlQuery* row = rows.nextRaw()) {
+                QString line = QString::fromStdString(table);
+                for (int index = 0; index < row->record().count(); ++index) {
+                    line += row->isNull(index) ? " NULL" : ' ' + row->value(index).toByteArray().toPercentEncoding();
+                }
+                lines << line;
+            }
+        }
+    });
+    lines.sort();
+    return lines;
+}
+
 QString rowCounts(Store& store) {
     QStringList counts;
     for (const char* table :
@@ -88,9 +136,17 @@ class StoreTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void initTestCase_data() {
+        QTest::addColumn<bool>("inPostgres");
+        QTest::newRow("SQLite") << false;
+        QTest::newRow("PostgreSQL") << true;
+    }
+    void initTestCase() { QVERIFY(server().start()); }
+    void cleanupTestCase() { server().stop(); }
+
     void keepsItsIdAndVersion() {
-        const test::ScratchFolder folder;
-        const test::ScratchFolder other;
+        const StoreFolder folder;
+        const StoreFolder other;
         const std::string id = (*Store::open(folder.path(), WhenMissing::Create))->id();
         const auto store = *Store::open(folder.path(), WhenMissing::ActEmpty);
         QCOMPARE(store->id(), id);
@@ -99,13 +155,13 @@ private Q_SLOTS:
     }
 
     void onlyReadingLeavesAFolderUntouched() {
-        const test::ScratchFolder folder;
+        const StoreFolder folder;
         QVERIFY((*Store::open(folder.path(), WhenMissing::ActEmpty))->read(unfinishedDates)->empty());
         QVERIFY(!folder.has(".nightjar"));
     }
 
     void refusesAStoreFromANewerRelease() {
-        const test::ScratchFolder folder;
+        const StoreFolder folder;
         QVERIFY((*Store::open(folder.path(), WhenMissing::Create))->write([](Transaction& transaction) {
             transaction.execute("UPDATE store_info SET version = 999");
         }));
@@ -122,7 +178,7 @@ private Q_SLOTS:
     }
 
     void aFailedStatementRollsTheWholeBack() {
-        const test::ScratchFolder folder;
+        const StoreFolder folder;
         const auto store = *Store::open(folder.path(), WhenMissing::Create);
         QVERIFY(!store->write([](Transaction& transaction) {
             acceptJob(transaction, "a");
@@ -132,12 +188,103 @@ private Q_SLOTS:
     }
 
     void noticesOtherWriters() {
-        const test::ScratchFolder folder;
+        const StoreFolder folder;
         const auto one = *Store::open(folder.path(), WhenMissing::Create);
         const auto other = *Store::open(folder.path(), WhenMissing::Create);
         QVERIFY(one->changedElsewhere() && !one->changedElsewhere());
         QVERIFY(other->write([](Transaction& transaction) { acceptJob(transaction, "a"); }));
-        QVERIFY(one->changedElsewhere());
+        QVERIFY(QTest::qWaitFor([&] { return one->changedElsewhere(); }));
+        QVERIFY(!one->changedElsewhere());
+    }
+
+    void writersTakeTurns() {
+        const StoreFolder folder;
+        std::vector<std::jthread> writers;
+        writers.reserve(4);
+        for (int writer = 0; writer < 4; ++writer) {
+            writers.emplace_back([&] {
+                const auto store = Store::open(folder.path(), WhenMissing::Create);
+                for (int count = 0; store && count < 10; ++count) {
+                    std::ignore = (*store)->write(
+                        [](Transaction& transaction) { return addRequest(transaction, {}, "etl", {}); });
+                }
+            });
+        }
+        writers.clear();
+        const auto store = *Store::open(folder.path(), WhenMissing::Refuse);
+        QCOMPARE(store->read([](Transaction& transaction) { return openRequests(transaction, {}); })->size(), 40);
+    }
+
+    void anOlderEpochWritesNothing() {
+        const StoreFolder folder;
+        const auto old = *Store::open(folder.path(), WhenMissing::Create);
+        const auto next = *Store::open(folder.path(), WhenMissing::Create);
+        const auto begin = [](Transaction& transaction) { return beginEpoch(transaction, "here", 1, {}); };
+        old->fence(*old->write(begin));
+        QVERIFY(old->write([](Transaction& transaction) { acceptJob(transaction, "in time"); }));
+        next->fence(*next->write(begin));
+        QVERIFY(!old->write([](Transaction& transaction) { acceptJob(transaction, "too late"); }));
+        QVERIFY(old->isSuperseded());
+        QCOMPARE(*next->read(acceptedJobs), std::set<std::string>{"in time"});
+    }
+
+    void textStaysText() {
+        QVERIFY(inRun([](Transaction& transaction, const Attempt&) {
+            const std::string odd = "it's \\' ? $1 %1 :name; -- \"\u591c\"\n";
+            std::ignore = addRequest(transaction, {.subject = odd, .reason = std::string("a\0b", 3)}, odd, {});
+            const RequestRecord record = latestRequests(transaction, 1).at(0);
+            QCOMPARE(record.request.subject, odd);
+            QVERIFY(record.request.reason.starts_with('a') && record.request.reason.ends_with('b'));
+            QCOMPARE(record.databaseUser, isInPostgres() ? "postgres" : "");
+        }));
+    }
+
+    void aPackGivesTheSameOutcomesUntilItsDateChanges() {
+        const StoreFolder folder;
+        const auto store = *Store::open(folder.path(), WhenMissing::Create);
+        const BusinessDate date = BusinessDate() + std::chrono::days(2);
+        const auto outcomes = [&] {
+            std::map<std::string, Outcome> found;
+            std::ignore = store->read([&](Transaction& transaction) {
+                forEachOutcome(transaction, date,
+                               [&](const std::string& job, const Outcome& outcome) { found[job] = outcome; });
+            });
+            return found;
+        };
+        QVERIFY(store->write([&](Transaction& transaction) {
+            addNight(transaction, 1, "a", JobState::Unknown);
+            addNight(transaction, 2, "a");
+            saveTask(transaction,
+                     {.date = date, .job = "a", .state = JobState::Succeeded, .attempts = Attempt().number});
+            saveTask(transaction, {date, "b c", JobState::Blocked});
+        }));
+        const auto unpacked = outcomes();
+        QCOMPARE(unpacked.at("a").length, 2s);
+        QVERIFY(packOneDate(*store) == true && packOneDate(*store) == false);
+        QVERIFY(
+            store->write([&](Transaction& transaction) { saveTask(transaction, {date, "b c", JobState::Succeeded}); }));
+        QVERIFY(outcomes() == unpacked);
+        QVERIFY(store->write([&](Transaction& transaction) {
+            answerRequest(transaction, addRequest(transaction, {.date = date}, "etl", {}), "", {});
+        }));
+        QCOMPARE(outcomes().at("b c").state, JobState::Succeeded);
+    }
+
+    void aCopyIntoTheOtherEngineIsWhole() {
+        const StoreFolder folder;
+        const StoreFolder other(!isInPostgres());
+        const auto source = *Store::open(folder.path(), WhenMissing::Create);
+        const auto target = *Store::open(other.path(), WhenMissing::Create);
+        QVERIFY(source->write([](Transaction& transaction) {
+            for (int day = 1; day <= 230; ++day) addNight(transaction, day, "a");
+            appendLog(transaction, AttemptId(1), 6, std::string("\xff\0\\x'", 5));
+            appendLog(transaction, AttemptId(2), 6, "");
+            saveSample(transaction, "etl", {.at = onDay(1), .cpuPercent = 100.0 / 3});
+        }));
+        const auto copied = copyStore(*source, *target, [](const CopiedTable&) {});
+        QVERIFY2(copied, copied ? "" : copied.error().message.c_str());
+        QCOMPARE(wholeContent(*target), wholeContent(*source));
+        QVERIFY(copyStore(*source, *target, {}).error().message.find("history of its own") != std::string::npos);
     }
 
     void aRevisionComesBackByteForByte() {
@@ -178,7 +325,7 @@ private Q_SLOTS:
     }
 
     void thinningKeepsWhatIsLearntFromHistory() {
-        const test::ScratchFolder folder;
+        const StoreFolder folder;
         const auto store = *Store::open(folder.path(), WhenMissing::Create);
         QVERIFY(store->write([](Transaction& transaction) {
             for (int day = 1; day <= 60; ++day) {
@@ -212,7 +359,7 @@ private Q_SLOTS:
     }
 
     void thinningSparesWhatIsLive() {
-        const test::ScratchFolder folder;
+        const StoreFolder folder;
         const auto store = *Store::open(folder.path(), WhenMissing::Create);
         QVERIFY(store->write([](Transaction& transaction) {
             const RevisionId lastGood = saveRevision(transaction, revisionWith("never run"), onDay(6));

@@ -1,0 +1,126 @@
+#include "app/cli/output.h"
+#include "app/cli/parameters.h"
+#include "core/service/store_care.h"
+#include "core/store/migrations.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace nightjar::cli {
+namespace {
+
+class StoreCopyCommand : public Command {
+public:
+    std::vector<Parameter> parameters() override {
+        return {{"FROM", &from_, "A project's folder, for its SQLite store, or a postgresql:// URL"},
+                {"TO", &to_, "The same; it must have no history"},
+                jsonParameter(json_)};
+    }
+
+    ExitStatus run() override {
+        const auto tables = store::storeTables();
+        ProgressLine line;
+        const auto copied = service::copyHistory(from_, to_, [&](const store::CopiedTable& table) {
+            const auto done = std::ranges::find(tables, table.name) - tables.begin();
+            line.show(static_cast<double>(done) / static_cast<double>(tables.size()),
+                      fmt::format("{}: {} rows", table.name, table.rows));
+        });
+        line.clear();
+        if (!copied) return report(copied.error(), ExitStatus::WorkFailed);
+
+        Json rows = Json::object();
+        std::size_t total = 0;
+        for (const store::CopiedTable& table : *copied) {
+            rows[table.name] = table.rows;
+            total += static_cast<std::size_t>(table.rows);
+        }
+        if (json_) printJson({{"rows", rows}});
+        printMessage(fmt::format("Copied {} of {}. To use the copy, {} in [project] of nightjar.toml.",
+                                 counted(total, "row"), counted(copied->size(), "table"),
+                                 store::isUrl(to_) ? fmt::format("set store = \"{}\"", to_) : "leave out `store`"));
+        return ExitStatus::Done;
+    }
+
+private:
+    std::string from_;
+    std::string to_;
+    bool json_ = false;
+};
+
+class StoreBackupCommand : public Command {
+public:
+    std::vector<Parameter> parameters() override {
+        return {folderParameter(folder_), {"FILE", &file_, "The copy, which must not exist yet"}, jsonParameter(json_)};
+    }
+
+    ExitStatus run() override {
+        const auto written = service::backUpStoreOf(folder_, file_);
+        if (!written) return report(written.error(), ExitStatus::WorkFailed);
+        if (json_) printJson({{"file", file_}});
+        printMessage("Wrote " + file_ + ".");
+        return ExitStatus::Done;
+    }
+
+private:
+    std::string folder_;
+    std::string file_;
+    bool json_ = false;
+};
+
+class StoreRolesCommand : public Command {
+public:
+    std::vector<Parameter> parameters() override {
+        return {
+            folderOrStoreParameter(project_),
+            {"--viewer", &users_[store::TeamRole::Viewer], "A database user who may read"},
+            {"--operator", &users_[store::TeamRole::Operator], "One who may also rerun, cancel and change priorities"},
+            {"--admin", &users_[store::TeamRole::Admin], "One who may also drain and abandon hosts, and manage keys"},
+            {"--remove", &users_[std::nullopt], "One who loses the role"},
+            jsonParameter(json_)};
+    }
+
+    ExitStatus run() override {
+        std::map<std::string, std::optional<store::TeamRole>> changes;
+        for (const auto& [role, users] : users_) {
+            for (const std::string& user : users) {
+                if (!changes.emplace(user, role).second)
+                    return report({.message = user + " is named twice; a user has one role"});
+            }
+        }
+        const auto team = service::arrangeTeam(project_, changes);
+        if (!team) return report(team.error(), ExitStatus::WorkFailed);
+
+        Json roles = Json::array();
+        std::vector<std::vector<std::string>> rows;
+        for (const auto& [role, name] : team->databaseRoles) {
+            std::vector<std::string> users;
+            for (const auto& [user, held] : team->members) {
+                if (held == role) users.push_back(user);
+            }
+            roles.push_back({{"role", nameOf(role)}, {"database_role", name}, {"users", users}});
+            rows.push_back({std::string(nameOf(role)), name, fmt::format("{}", fmt::join(users, ", "))});
+        }
+        if (json_) {
+            printJson({{"roles", roles}});
+        } else {
+            printTable({{"Role"}, {"In the database"}, {"Users"}}, rows);
+        }
+        return ExitStatus::Done;
+    }
+
+private:
+    std::string project_;
+    std::map<std::optional<store::TeamRole>, std::vector<std::string>> users_;
+    bool json_ = false;
+};
+
+const Registration<StoreCopyCommand> kStoreCopyCommand(Section::Run, "store copy",
+                                                       "Copy a project's whole history into another store");
+const Registration<StoreBackupCommand> kStoreBackupCommand(Section::Run, "store backup",
+                                                           "Write a consistent copy of an SQLite store");
+const Registration<StoreRolesCommand> kStoreRolesCommand(Section::Run, "store roles",
+                                                         "Set up who may do what to a store in PostgreSQL");
+
+}  // namespace
+}  // namespace nightjar::cli

@@ -1,0 +1,48 @@
+#include "core/project/store_setting.h"
+
+#include "core/project/settings/settings_file.h"
+#include "core/project/settings_edit.h"
+
+#include <QRegularExpression>
+
+#include <mutex>
+
+namespace nightjar::project {
+namespace {
+
+Result<std::string> storeSettingIn(const std::string& text) {
+    const auto file = parseSettings(text);
+    if (!file) {
+        static const QRegularExpression kLine(R"(^\s*(?:project\.)?store\s*=\s*["'](postgres(?:ql)?://[^"'\n]*)["'])",
+                                              QRegularExpression::MultilineOption);
+        return kLine.match(QString::fromStdString(text)).captured(1).toStdString();
+    }
+    if (file->storeLine == 0 || isStoreUrl(file->store)) return file->store;
+    // Falling back on SQLite would start a second history.
+    return failure("`store` has to be a URL like postgresql://user@host/database, with its password in ~/.pgpass",
+                   kSettingsFileName, file->storeLine);
+}
+
+}  // namespace
+
+bool isStoreUrl(std::string_view text) {
+    return text.starts_with("postgresql://") || text.starts_with("postgres://");
+}
+
+Result<std::string> readStoreSetting(const std::filesystem::path& folder) {
+    std::string text = readSettingsText(folder).value_or("");
+    if (text.find("store") == std::string::npos) return "";
+
+    // Every connection asks, and a large file takes a while to parse.
+    static std::mutex mutex;
+    static std::string lastText;
+    static Result<std::string> lastSetting;
+    const std::scoped_lock lock(mutex);
+    if (text != lastText) {
+        lastSetting = storeSettingIn(text);
+        lastText = std::move(text);
+    }
+    return lastSetting;
+}
+
+}  // namespace nightjar::project

@@ -1,0 +1,31 @@
+#pragma once
+#include "core/store/copy.h"
+#include "core/store/roles.h"
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace nightjar::service {
+
+/// Each end is a URL, or a folder, which here stands for its SQLite store whatever its settings say. No controller may
+/// hold either, and none can start meanwhile.
+[[nodiscard]] Result<std::vector<store::CopiedTable>> copyHistory(
+    const std::filesystem::path& from, const std::filesystem::path& to,
+    const std::function<void(const store::CopiedTable&)>& progress);
+
+[[nodiscard]] Result<> backUpStoreOf(const std::filesystem::path& project, const std::filesystem::path& file);
+
+struct Team {
+    std::map<store::TeamRole, std::string> databaseRoles;
+    std::map<std::string, store::TeamRole> members;  ///< By database user.
+};
+
+/// Sets the roles up if need be, gives each of `changes` its role or none, and returns who has which.
+[[nodiscard]] Result<Team> arrangeTeam(const std::filesystem::path& project,
+                                       const std::map<std::string, std::optional<store::TeamRole>>& changes);
+
+}  // namespace nightjar::service

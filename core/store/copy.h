@@ -1,0 +1,24 @@
+#pragma once
+#include "core/store/store.h"
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace nightjar::store {
+
+struct CopiedTable {
+    std::string name;
+    std::int64_t rows = 0;
+};
+
+/// Copies every table, from one view of `source` and in one transaction of `target`, which must have no history. The
+/// store's id goes along, so that a controller of the copy finds the attempts that are still on the hosts.
+[[nodiscard]] Result<std::vector<CopiedTable>> copyStore(Store& source, Store& target,
+                                                         const std::function<void(const CopiedTable&)>& progress);
+/// Writes a consistent copy of an SQLite store, also while a controller writes to it. It replaces no file.
+[[nodiscard]] Result<> backUp(Store& store, const std::filesystem::path& file);
+
+}  // namespace nightjar::store

@@ -1,0 +1,46 @@
+#include "core/store/location.h"
+
+#include "core/project/store_setting.h"
+#include "core/store/postgres_url.h"
+
+#include <QFile>
+
+#include <fmt/format.h>
+
+namespace nightjar::store {
+
+bool isUrl(const std::filesystem::path& project) {
+    return project::isStoreUrl(project.native());
+}
+
+std::filesystem::path stateFolder(const std::filesystem::path& project) {
+    return project / ".nightjar";
+}
+
+Result<> makeStateFolder(const std::filesystem::path& project) {
+    const auto folder = stateFolder(project);
+    std::error_code error;
+    if (std::filesystem::create_directory(folder, error)) {
+        // Logs and scripts are kept here, and none of it belongs in the project's history.
+        std::filesystem::permissions(folder, std::filesystem::perms::owner_all, error);
+        QFile ignore(folder / ".gitignore");
+        if (ignore.open(QFile::WriteOnly)) ignore.write("*\n");
+    }
+    if (!error) return {};
+    return failure(fmt::format("cannot be made ({}); Nightjar keeps its state there, so the project has to be writable",
+                               error.message()),
+                   folder.string());
+}
+
+Location embeddedStoreOf(const std::filesystem::path& project) {
+    return {.file = stateFolder(project) / "store.sqlite"};
+}
+
+Result<Location> locate(const std::filesystem::path& project) {
+    const auto url = isUrl(project) ? Result<std::string>(project.string()) : project::readStoreSetting(project);
+    if (!url) return tl::unexpected(url.error());
+    if (url->empty()) return embeddedStoreOf(project);
+    return connectionOptionsOf(*url).map([&](const auto&) { return Location{.url = *url}; });
+}
+
+}  // namespace nightjar::store
