@@ -11,17 +11,6 @@ Result<RevisionPtr> loadRevision(const std::string& folder, const std::string& d
     return project::ProjectLoader(folder, {fromName<Dialect>(dialect)}).load();
 }
 
-Json problemsJson(std::span<const Problem> problems) {
-    Json list = Json::array();
-    for (const Problem& problem : problems) {
-        list.push_back({{"severity", nameOf(problem.severity)},
-                        {"message", problem.message},
-                        {"path", problem.path},
-                        {"line", problem.line}});
-    }
-    return list;
-}
-
 Json edgeJson(const Graph& graph, const Edge& edge) {
     const auto place = [](const SourceLocation& where) {
         return where.path.empty() ? Json() : Json{{"path", where.path}, {"line", where.line}};

@@ -2,7 +2,6 @@
 #include "app/cli/output.h"
 #include "core/model/revision.h"
 
-#include <span>
 #include <string>
 
 namespace nightjar::cli {
@@ -10,7 +9,6 @@ namespace nightjar::cli {
 /// Reads the folder, with `dialect` in place of the project's unless it is empty.
 [[nodiscard]] Result<RevisionPtr> loadRevision(const std::string& folder, const std::string& dialect);
 
-[[nodiscard]] Json problemsJson(std::span<const Problem> problems);
 [[nodiscard]] Json edgeJson(const Graph& graph, const Edge& edge);
 
 /// "65 jobs, 91 edges, 2 warnings".

@@ -1,8 +1,7 @@
 #pragma once
 #include "app/cli/command.h"
 #include "core/model/problem.h"
-
-#include <nlohmann/json.hpp>
+#include "core/service/documents.h"
 
 #include <cstdio>
 #include <span>
@@ -12,7 +11,10 @@
 
 namespace nightjar::cli {
 
-using Json = nlohmann::ordered_json;
+using service::Json;
+using service::momentJson;
+using service::problemsJson;
+using service::textOrNull;
 
 [[nodiscard]] bool isTerminal(std::FILE* stream);
 /// With control characters shown as `?`, so that a job's name or a log's text cannot steer the terminal.

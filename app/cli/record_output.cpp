@@ -58,19 +58,10 @@ std::vector<std::string> hostRow(const service::HostReport& host) {
 
 }  // namespace
 
-Json momentJson(Instant instant) {
-    const auto utc = QDateTime::fromMSecsSinceEpoch(instant.time_since_epoch().count(), Qt::UTC);
-    return utc.toString(Qt::ISODateWithMs).toStdString();
-}
-
 std::string momentText(Instant instant) {
     return QDateTime::fromMSecsSinceEpoch(instant.time_since_epoch().count())
         .toString("yyyy-MM-dd HH:mm:ss")
         .toStdString();
-}
-
-Json textOrNull(const std::string& text) {
-    return text.empty() ? Json() : Json(text);
 }
 
 Json hostsJson(std::span<const service::HostReport> hosts) {

@@ -8,12 +8,8 @@
 
 namespace nightjar::cli {
 
-/// In ISO 8601 and UTC.
-[[nodiscard]] Json momentJson(Instant instant);
 /// "2026-03-13 03:24:10", on this machine's clock.
 [[nodiscard]] std::string momentText(Instant instant);
-/// Null for an empty text.
-[[nodiscard]] Json textOrNull(const std::string& text);
 
 /// The document of `hosts --json`, which the commands that change a host print too.
 [[nodiscard]] Json hostsJson(std::span<const service::HostReport> hosts);

@@ -1,4 +1,5 @@
 #pragma once
+#include "core/model/api_settings.h"
 #include "core/model/dialect.h"
 #include "core/model/host.h"
 #include "core/model/job.h"
@@ -79,6 +80,7 @@ struct ProjectSettings {
     AlertSettings alerts;
     RetentionSettings retention;
     ValueSettings value;
+    ApiSettings api;
     std::vector<HostSettings> hosts;  ///< Indexed by HostId, in the file's order. Never empty.
 };
 

@@ -115,6 +115,12 @@ bool isDatabaseUrl(std::string_view text) {
                                [&](const char* scheme) { return start.starts_with(scheme); });
 }
 
+Dialect dialectOfUrl(std::string_view url) {
+    const std::string scheme = lowerCase(url.substr(0, url.find(':')));
+    if (scheme == "sqlite") return Dialect::Sqlite;
+    return scheme.starts_with("postgres") ? Dialect::Postgres : Dialect::MySql;
+}
+
 Result<> withDatabase(std::string_view url, const std::filesystem::path& folder,
                       const std::function<Result<>(QSqlDatabase&, Dialect)>& work) {
     if (!isDatabaseUrl(url))

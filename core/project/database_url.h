@@ -12,6 +12,7 @@ namespace nightjar::project {
 
 /// Whether `text` starts with postgresql://, postgres://, mysql://, mariadb:// or sqlite:.
 [[nodiscard]] bool isDatabaseUrl(std::string_view text);
+[[nodiscard]] Dialect dialectOfUrl(std::string_view url);
 
 /// Connects read-only on the calling thread, lets `work` use the connection, and closes it. A relative SQLite path is
 /// relative to `folder`. No message holds a password.

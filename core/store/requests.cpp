@@ -52,6 +52,11 @@ std::vector<RequestRecord> requestsOn(Transaction& transaction, BusinessDate dat
     return selectRequests(transaction, "WHERE date = ? ORDER BY id DESC", date);
 }
 
+std::optional<RequestRecord> loadRequest(Transaction& transaction, RequestId id) {
+    const auto records = selectRequests(transaction, "WHERE id = ?", id);
+    return records.empty() ? std::nullopt : std::optional(records.front());
+}
+
 void answerRequest(Transaction& transaction, RequestId id, const std::string& refusal, Instant now) {
     transaction.execute("UPDATE requests SET handled = ?, refusal = ? WHERE id = ? AND handled IS NULL", now, refusal,
                         id);

@@ -15,6 +15,7 @@ namespace nightjar::store {
 /// Who did what. Newest first, like the next.
 [[nodiscard]] std::vector<RequestRecord> latestRequests(Transaction& transaction, int count);
 [[nodiscard]] std::vector<RequestRecord> requestsOn(Transaction& transaction, BusinessDate date);
+[[nodiscard]] std::optional<RequestRecord> loadRequest(Transaction& transaction, RequestId id);
 /// An empty `refusal` means that it was carried out. The first answer stands.
 void answerRequest(Transaction& transaction, RequestId id, const std::string& refusal, Instant now);
 /// None while it is open, else as given to answerRequest.

@@ -182,6 +182,31 @@ void fields(Is<ValueSettings> auto& value, auto&& field) {
     field("query", value.query);
 }
 
+void fields(Is<ResultParameter> auto& parameter, auto&& field) {
+    field("type", parameter.type);
+    field("default", parameter.fallback);
+}
+
+void fields(Is<ResultSettings> auto& result, auto&& field) {
+    field("query", result.query);
+    field("database", result.database);
+    field("description", result.description);
+    field("parameters", result.parameters);
+    field("tables", result.tables);
+    field("public", result.isPublic);
+    field("max_age_ms", result.maxAge);
+    field("cache_for_ms", result.cacheFor);
+    field("timeout_ms", result.timeout);
+    field("max_rows", result.maxRows);
+}
+
+void fields(Is<ApiSettings> auto& api, auto&& field) {
+    field("database", api.database);
+    field("cache_size", api.cacheSize);
+    field("public_rate", api.publicRate);
+    field("results", api.results);
+}
+
 void fields(Is<ProjectSettings> auto& settings, auto&& field) {
     field("dialect", settings.dialect);
     field("timezone", settings.timezone);
@@ -197,6 +222,7 @@ void fields(Is<ProjectSettings> auto& settings, auto&& field) {
     field("pools", settings.pools);
     field("alerts", settings.alerts);
     field("retention", settings.retention);
+    field("api", settings.api);
     field("value", settings.value);
     field("hosts", settings.hosts);
 }
@@ -209,12 +235,20 @@ void fields(Is<Revision> auto& revision, auto&& field) {
 }
 
 template <class Type>
+concept TablesByName =
+    Is<typename Type::mapped_type, ResultSettings> || Is<typename Type::mapped_type, ResultParameter>;
+
+template <class Type>
 concept Plain = std::is_arithmetic_v<Type> || std::same_as<Type, std::string> ||
                 std::same_as<Type, std::vector<std::string>> || requires { typename Type::mapped_type; };
 
 template <class Type>
 Json encode(const Type& value) {
-    if constexpr (Plain<Type>) {
+    if constexpr (TablesByName<Type>) {
+        Json object = Json::object();
+        for (const auto& [name, table] : value) object[name] = encode(table);
+        return object;
+    } else if constexpr (Plain<Type>) {
         return value;
     } else if constexpr (std::is_enum_v<Type>) {
         return nameOf(value);
@@ -249,7 +283,9 @@ Type known(std::optional<Type> value, const Json& json) {
 
 template <class Type>
 void decode(const Json& json, Type& value) {
-    if constexpr (Plain<Type>) {
+    if constexpr (TablesByName<Type>) {
+        for (const auto& [name, table] : json.get_ref<const Json::object_t&>()) decode(table, value[name]);
+    } else if constexpr (Plain<Type>) {
         json.get_to(value);
     } else if constexpr (std::same_as<Type, Severity>) {
         value = json == nameOf(Severity::Warning) ? Severity::Warning : Severity::Error;

@@ -1,5 +1,7 @@
 #include "core/store/usage.h"
 
+#include "core/store/reported_use.h"
+
 #include <QtEndian>
 
 namespace nightjar::store {
@@ -107,6 +109,7 @@ value::Usage loadUsage(Transaction& transaction, BusinessDate first) {
         transaction.fail("has damaged counts of use; `nightjar value --forget` reads the logs afresh");
         return {};
     }
+    mergeReportedUse(transaction, first, usage);
     return usage;
 }
 
@@ -155,7 +158,8 @@ void forgetUsage(Transaction& transaction) {
     transaction.execute("UPDATE usage_info SET version = version + 1");
     for (const std::string_view sql :
          {"DELETE FROM usage_users", "DELETE FROM usage_subjects", "DELETE FROM usage_days",
-          "DELETE FROM usage_unfinished", "DELETE FROM usage_sources", "DELETE FROM usage_skips"}) {
+          "DELETE FROM usage_unfinished", "DELETE FROM usage_sources", "DELETE FROM usage_skips",
+          "DELETE FROM usage_reports"}) {
         transaction.execute(sql);
     }
     saveProposals(transaction, {});

@@ -77,6 +77,7 @@ std::vector<JobId> Matcher::jobsOf(std::string_view subject) const {
     std::vector<JobId> jobs;
     std::unordered_set<std::string> visited;
     forEachName(subject, [&](NameKind kind, std::string_view name) {
+        if (kind == NameKind::Published) return;
         if (const auto named = byName_.find(std::string(name)); kind == NameKind::Result && named != byName_.end()) {
             jobs.insert(jobs.end(), named->second.begin(), named->second.end());
         }

@@ -5,6 +5,7 @@
 #include "core/value/text.h"
 
 #include <algorithm>
+#include <set>
 #include <span>
 
 namespace nightjar::value {
@@ -83,7 +84,7 @@ public:
         }
         closeGap(window_.last + std::chrono::days(1));
 
-        evidence.people = readers_.people();
+        evidence.people = readers_.people() + static_cast<int>(servedUsers_.size());
         const auto busiest = readers_.takeBusiest();
         evidence.busiestAccountEntries = busiest.empty() ? 0 : busiest.front().queries;
         evidence.unmatched = commonestUnmatched();
@@ -122,6 +123,7 @@ private:
         bool anyone = false;
         while (!counts.empty()) {
             const std::uint32_t subject = counts.front().subject();
+            const bool isServed = usage_.subjects[subject].starts_with(static_cast<char>(NameKind::Published));
             std::size_t length = 0;
             std::int64_t queries = 0;
             for (; length < counts.size() && counts[length].subject() == subject; ++length) {
@@ -131,14 +133,17 @@ private:
                     continue;
                 }
                 queries += count.queries();
-                if (inWindow) readers_.add(count);
+                if (inWindow && isServed) servedUsers_.insert(count.user());
+                if (inWindow && !isServed) readers_.add(count);
             }
-            anyone = anyone || queries > 0;
+            anyone = anyone || (queries > 0 && !isServed);
             if (queries > 0 && date <= window_.last) {
                 auto& jobs = jobsOfSubject_[subject];
                 if (!jobs) jobs = matcher_.jobsOf(usage_.subjects[subject]);
                 for (const JobId job : *jobs) runsOfJob_[job.index()].push_back({date, counts.first(length)});
-                if (inWindow) {
+                if (inWindow && isServed) {
+                    evidence.served += queries;
+                } else if (inWindow) {
                     evidence.entries += queries;
                     evidence.named += usage_.subjects[subject].empty() ? 0 : queries;
                     (jobs->empty() ? unmatched_[subject] : evidence.matched) += queries;
@@ -170,6 +175,7 @@ private:
     std::vector<std::vector<Run>> runsOfJob_;
     std::unordered_map<std::uint32_t, std::int64_t> unmatched_;
     ReaderCounts readers_;
+    std::set<std::uint32_t> servedUsers_;
 };
 
 void applyFormula(JobValue& job, const JobSettings& settings, const RunRecord& record, int people, double k) {

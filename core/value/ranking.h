@@ -88,6 +88,9 @@ struct Evidence {
     std::int64_t named = 0;    ///< Those that name a result or read a table.
     std::int64_t matched = 0;
     std::int64_t ignored = 0;
+    /// Reads of published results. They show what is used and not what is unused, so they count only here and in
+    /// `people`.
+    std::int64_t served = 0;
     int people = 0;
     std::int64_t busiestAccountEntries = 0;
     int longestGap = 0;                ///< Days in a row without an entry.

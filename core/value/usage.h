@@ -34,6 +34,7 @@ enum class NameKind : char {
     Result = 'r',        ///< A job, a report or a table, as a column gives it.
     Table = 't',         ///< Read by SQL.
     SessionTable = 's',  ///< Read by SQL under a bare name, and qualified here by the session's schema.
+    Published = 'p',     ///< A result that the HTTP API served. It comes first, before the tables that it read.
 };
 
 /// A subject is all that one entry queried: a line for each name, after the letter of its kind. The names stay

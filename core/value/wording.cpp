@@ -34,6 +34,8 @@ std::string doubtText(Doubt doubt, const Evidence& evidence) {
 std::vector<std::string> whatWasRead(const Ranking& ranking) {
     const Evidence& evidence = ranking.evidence;
     std::vector<std::string> lines;
+    if (evidence.served > 0)
+        lines.push_back(fmt::format("Counted {} of published results.", amount(evidence.served, "read", "reads")));
     if (evidence.sources.empty()) return lines;
     // Months of rotated logs are summed up, but none that may have lost some use.
     constexpr std::size_t kListedSources = 12;

@@ -36,7 +36,8 @@ const value::JobValue* ValueSource::find(const std::string& job) const {
 }
 
 bool ValueSource::hasEvidence() const {
-    return ranked_ && (service::hasLogs(ranked_->revision->settings.value) || ranked_->ranking.evidence.first);
+    return ranked_ && (service::hasLogs(ranked_->revision->settings.value) || ranked_->ranking.evidence.first ||
+                       ranked_->ranking.evidence.served > 0);
 }
 
 std::optional<double> ValueSource::progress() const {

@@ -38,40 +38,10 @@ public:
 private:
     static bool isScript(const ProjectFile& file) { return file.role != FileRole::Data && !file.generated; }
 
-    static Json tableNames(const std::vector<TableAccess>& accesses) {
-        Json names = Json::array();
-        for (const TableAccess& access : accesses) names.emplace_back(access.name);
-        return names;
-    }
-
-    static Json toJson(const Graph& graph, JobId id) {
-        const Job& job = graph.job(id);
-        Json after = Json::array(), declared = Json::array(), unresolved = Json::array();
-        for (const Edge& edge : graph.edgesInto(id)) {
-            after.emplace_back(graph.job(edge.from).name);
-            if (project::isDeclared(graph, edge)) declared.push_back(after.back());
-        }
-        for (const UnresolvedSql& sql : job.unresolved) {
-            unresolved.push_back({{"path", sql.where.path}, {"line", sql.where.line}, {"text", sql.text}});
-        }
-        Json entry = Json::object();
-        entry["name"] = job.name;
-        entry["path"] = job.path;
-        entry["reads"] = tableNames(job.reads);
-        entry["writes"] = tableNames(job.writes);
-        entry["after"] = std::move(after);
-        entry["declared_after"] = std::move(declared);
-        entry["path_reads"] = tableNames(job.pathReads);
-        entry["path_writes"] = tableNames(job.pathWrites);
-        entry["parts"] = job.parts;
-        entry["unresolved"] = std::move(unresolved);
-        entry["command"] = job.command;
-        return entry;
-    }
-
     static Json toJson(const Revision& revision) {
         Json document{{"jobs", Json::array()}, {"files", Json::array()}, {"problems", problemsJson(revision.problems)}};
-        for (const JobId id : revision.graph.ids()) document["jobs"].push_back(toJson(revision.graph, id));
+        for (const JobId id : revision.graph.ids())
+            document["jobs"].push_back(service::graphJobJson(revision.graph, id));
         for (const ProjectFile& file : revision.files) {
             if (!isScript(file)) continue;
             document["files"].push_back({{"path", file.path}, {"role", nameOf(file.role)}, {"reason", file.reason}});

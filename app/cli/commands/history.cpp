@@ -25,31 +25,9 @@ public:
     }
 
 private:
-    static std::string dateOf(const Request& request) {
-        return service::isAboutAHost(request.kind) ? "" : request.date.toString();
-    }
-
-    static std::string outcomeOf(const RequestRecord& record) {
-        if (!record.refusal) return "open";
-        return record.refusal->empty() ? "done" : "refused";
-    }
-
     static void printDocument(const std::vector<RequestRecord>& records) {
         Json rows = Json::array();
-        for (const RequestRecord& record : records) {
-            const Request& request = record.request;
-            rows.push_back({{"made", momentJson(record.made)},
-                            {"by", record.requester},
-                            {"database_user", textOrNull(record.databaseUser)},
-                            {"kind", nameOf(request.kind)},
-                            {"date", textOrNull(dateOf(request))},
-                            {"subject", textOrNull(request.subject)},
-                            {"jobs", request.jobs},
-                            {"priority", request.priority ? Json(*request.priority) : Json()},
-                            {"reason", textOrNull(request.reason)},
-                            {"outcome", outcomeOf(record)},
-                            {"refusal", textOrNull(record.refusal.value_or(""))}});
-        }
+        for (const RequestRecord& record : records) rows.push_back(service::requestJson(record));
         printJson({{"requests", rows}});
     }
 
@@ -63,9 +41,9 @@ private:
                 subject = request.jobs.size() == 1 ? request.jobs[0] : counted(request.jobs.size(), "job");
             if (request.priority) subject += " to " + std::to_string(*request.priority);
             const std::string refusal = record.refusal.value_or("");
-            rows.push_back({momentText(record.made), record.who(), std::string(nameOf(request.kind)), dateOf(request),
-                            subject, oneLine(request.reason),
-                            outcomeOf(record) + (refusal.empty() ? "" : ": " + oneLine(refusal))});
+            rows.push_back({momentText(record.made), record.who(), std::string(nameOf(request.kind)),
+                            service::dateTextOf(request), subject, oneLine(request.reason),
+                            service::outcomeOf(record) + (refusal.empty() ? "" : ": " + oneLine(refusal))});
         }
         printTable({{"When"}, {"Who"}, {"What"}, {"Date"}, {"Subject"}, {"Reason"}, {"Outcome"}}, rows);
     }

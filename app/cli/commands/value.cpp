@@ -13,52 +13,6 @@
 namespace nightjar::cli {
 namespace {
 
-Json dayJson(const std::optional<BusinessDate>& date) {
-    return date ? Json(date->toString()) : Json();
-}
-
-Json jobValueJson(const value::JobValue& job) {
-    return {{"name", job.name},
-            {"days", job.days},
-            {"users", job.users},
-            {"audience", job.audience},
-            {"minutes", job.minutes},
-            {"queries", job.queries},
-            {"value", job.value},
-            {"retire", job.standing == value::Standing::Proposed},
-            {"standing", nameOf(job.standing)},
-            {"weight", job.weight},
-            {"carried_weight", job.carriedWeight()},
-            {"queries_before", job.queriesBefore},
-            {"last_read", dayJson(job.lastRead)}};
-}
-
-Json logSummaryJson(const value::SourceSummary& source) {
-    Json skipped = Json::array();
-    for (const auto& [reason, lines] : source.skipped) {
-        skipped.push_back({{"reason", nameOf(reason)}, {"lines", lines.count}, {"first_line", lines.firstLine}});
-    }
-    return {{"name", source.name},         {"form", nameOf(source.form)},    {"entries", source.entries},
-            {"repeated", source.repeated}, {"first", dayJson(source.first)}, {"last", dayJson(source.last)},
-            {"skipped", skipped}};
-}
-
-Json rankingJson(const value::Ranking& ranking) {
-    Json document{{"jobs", Json::array()},
-                  {"first", ranking.window.first().toString()},
-                  {"last", ranking.window.last.toString()},
-                  {"k", ranking.k},
-                  {"warnings", value::warningsOf(ranking)},
-                  {"logs", Json::array()},
-                  {"unmatched", Json::array()}};
-    for (const auto& job : ranking.jobs) document["jobs"].push_back(jobValueJson(job));
-    for (const auto& source : ranking.evidence.sources) document["logs"].push_back(logSummaryJson(source));
-    for (const auto& [name, queries] : ranking.evidence.unmatched) {
-        document["unmatched"].push_back({{"name", name}, {"queries", queries}});
-    }
-    return document;
-}
-
 void printRanking(const value::Ranking& ranking) {
     std::vector<Column> columns{{"#", Align::Right}, {"Job"}};
     for (const char* title : {"Value", "Days", "Users", "Audience", "Minutes", "Queries", "Trend"}) {
@@ -102,7 +56,7 @@ public:
         if (!ranking) return report(ranking.error());
         if (const auto written = writeExports(*ranking); !written) return report(written.error());
 
-        if (json_) printJson(rankingJson(*ranking));
+        if (json_) printJson(service::rankingJson(*ranking));
         if (!json_ && printedExports() == 0) printRanking(*ranking);
         for (const std::string& line : value::whatWasRead(*ranking)) printMessage(line);
         for (const std::string& warning : value::warningsOf(*ranking)) printMessage("warning: " + warning);

@@ -3,6 +3,7 @@
 #include "core/model/cron.h"
 #include "core/project/files/decoding.h"
 #include "core/project/names.h"
+#include "core/project/settings/api_tables.h"
 #include "core/project/settings/operating_tables.h"
 #include "core/project/settings/slurm_keys.h"
 #include "core/project/settings/table_reader.h"
@@ -234,12 +235,13 @@ Result<SettingsFile> parseSettings(std::string_view text) {
     }
     for (const auto& [name, read] : {std::pair{"project", &readProjectTable}, std::pair{"schedule", &readSchedule},
                                      std::pair{"value", &readValueTable}, std::pair{"alerts", &readAlerts},
-                                     std::pair{"retention", &readRetention}}) {
+                                     std::pair{"retention", &readRetention}, std::pair{"api", &readApi}}) {
         auto table = top.table(name);
         if (!table) continue;
         read(*table, file);
         table->reportUnknownKeys();
     }
+    if (auto table = top.table("results")) readResults(*table, file);
     if (auto table = top.table("jobs")) file.jobs.read(*table, file.project);
     top.reportUnknownKeys();
     return file;

@@ -1,0 +1,28 @@
+#pragma once
+#include "core/model/api_settings.h"
+#include "core/model/dialect.h"
+#include "core/model/problem.h"
+
+#include <QVariant>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace nightjar::project {
+
+/// A published result's query as the drivers take it: one statement without comments, and a `?` for each `:name`.
+struct BoundQuery {
+    std::string sql;
+    std::vector<std::string> parameters;  ///< For each `?`.
+};
+
+/// A failure's message goes on from the word "query".
+[[nodiscard]] Result<BoundQuery> boundQueryOf(std::string_view query, Dialect dialect);
+
+inline constexpr std::size_t kMostParameterBytes = 1024;
+
+/// A failure's message goes on from the parameter's name.
+[[nodiscard]] Result<QVariant> parameterValue(ParameterType type, const std::string& text);
+
+}  // namespace nightjar::project

@@ -1,0 +1,35 @@
+#pragma once
+#include "core/store/transaction.h"
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace nightjar::store {
+
+/// Each may do all that those before it may.
+enum class KeyRole { Viewer, Operator, Admin };
+
+constexpr auto namesOf(KeyRole) {
+    return std::array{"viewer", "operator", "admin"};
+}
+
+struct ApiKey {
+    std::string name;
+    std::string digest;
+    KeyRole role = KeyRole::Viewer;
+    int rate = 0;  ///< Requests a minute.
+    Instant created;
+    std::string createdBy;
+    std::optional<Instant> revoked;
+};
+
+void addKey(Transaction& transaction, const ApiKey& key);
+/// By name, the revoked ones too.
+[[nodiscard]] std::vector<ApiKey> loadKeys(Transaction& transaction);
+[[nodiscard]] std::optional<ApiKey> loadKey(Transaction& transaction, const std::string& name);
+/// The first revocation stands.
+void revokeKey(Transaction& transaction, const std::string& name, Instant now);
+
+}  // namespace nightjar::store
