@@ -22,6 +22,7 @@ struct Parameter {
     std::string help;
     std::vector<std::string> choices;  ///< If not empty, the only values allowed.
     bool optional = false;             ///< For an argument; options always are.
+    std::string whenBare;              ///< If not empty, the option may stand without a value, and then has this one.
 };
 
 /// A command describes itself in plain values, so that only main.cpp pays for compiling the option parser.

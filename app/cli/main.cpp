@@ -31,6 +31,7 @@ void addParameter(CLI::App& parser, const Parameter& parameter) {
     };
     CLI::Option* option = std::visit(add, parameter.target);
     if (!isOption) option->required(!parameter.optional)->type_name("");
+    if (!parameter.whenBare.empty()) option->expected(0, 1)->default_str(parameter.whenBare);
     if (!parameter.choices.empty()) option->check(CLI::IsMember(parameter.choices));
 }
 

@@ -136,6 +136,13 @@ Result<> RunTarget::acceptAll() const {
     });
 }
 
+std::vector<JobStatus> jobsBeforeRun(const Graph& graph) {
+    std::vector<JobStatus> jobs;
+    for (const Job& job : graph.jobs())
+        jobs.push_back({job.name, job.settings.retired ? JobState::Retired : JobState::Waiting});
+    return jobs;
+}
+
 Result<NightStatus> readStatus(const std::filesystem::path& folder, std::optional<BusinessDate> date) {
     if (!date) {
         const auto settings = settingsForDates(folder);
@@ -146,9 +153,7 @@ Result<NightStatus> readStatus(const std::filesystem::path& folder, std::optiona
         readStoreOf(folder, [&](store::Transaction& transaction) { return loadNightStatus(transaction, *date); });
     if (!night || night->run.state != RunState::None) return night;
     return RunTarget::open(folder).map([&](const RunTarget& target) {
-        for (const Job& job : target.revision->graph.jobs()) {
-            night->jobs.push_back({job.name, job.settings.retired ? JobState::Retired : JobState::Waiting});
-        }
+        night->jobs = jobsBeforeRun(target.revision->graph);
         return *night;
     });
 }

@@ -35,6 +35,7 @@ struct RunTarget {
     [[nodiscard]] Result<> acceptAll() const;
 };
 
+[[nodiscard]] std::vector<JobStatus> jobsBeforeRun(const Graph& graph);
 /// A date as the store has it; if it has never run, with the folder's jobs as waiting. None: yesterday.
 /// A run stays visible while its folder is broken.
 [[nodiscard]] Result<NightStatus> readStatus(const std::filesystem::path& folder, std::optional<BusinessDate> date);

@@ -2,6 +2,7 @@
 #include "app/cli/output.h"
 #include "app/cli/parameters.h"
 #include "app/cli/run_call.h"
+#include "core/api/server.h"
 #include "core/service/follow.h"
 
 namespace nightjar::cli {
@@ -10,10 +11,18 @@ namespace {
 class ServeCommand : public Command {
 public:
     std::vector<Parameter> parameters() override {
-        return {folderParameter(call_.folder), dialectParameter(call_.dialect), jsonParameter(call_.json)};
+        return {folderParameter(call_.folder),
+                {.name = "--listen",
+                 .target = &listen_,
+                 .help = "Serve the HTTP API on PORT of loopback, or on HOST:PORT",
+                 .whenBare = std::to_string(api::kDefaultPort)},
+                dialectParameter(call_.dialect),
+                jsonParameter(call_.json)};
     }
 
     ExitStatus run() override {
+        const auto address = listen_.empty() ? api::Address() : api::Address::parse(listen_);
+        if (!address) return report(address.error());
         const auto target = call_.open();
         const auto date = target.and_then([this](const auto& opened) { return call_.businessDate(opened); });
         if (!date) return report(date.error());
@@ -22,6 +31,10 @@ public:
         if (preview->isFirstRun && !target->errors().empty()) return ExitStatus::WorkFailed;
         if (!confirmFirstRun(*preview)) return ExitStatus::WorkFailed;
 
+        const auto server =
+            listen_.empty() ? nullptr
+                            : api::Server::start(*target, {fromName<Dialect>(call_.dialect)}, *address, printMessage);
+        if (!server) return report(server.error(), ExitStatus::WorkFailed);
         const auto served = (preview->isFirstRun ? target->acceptAll() : Result<>()).and_then([&] {
             return service::serve(*target, {.tell = printMessage, .wantsToLeave = wasInterrupted});
         });
@@ -32,6 +45,7 @@ public:
 
 private:
     RunCall call_;
+    std::string listen_;
 };
 
 const Registration<ServeCommand> kServeCommand(Section::Run, "serve",

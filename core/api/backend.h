@@ -1,0 +1,48 @@
+#pragma once
+#include "core/api/folder_watch.h"
+#include "core/api/metrics.h"
+#include "core/api/rate_limiter.h"
+#include "core/api/result_cache.h"
+#include "core/api/store_desk.h"
+#include "core/api/store_watch.h"
+#include "core/api/use_recorder.h"
+#include "core/service/run_target.h"
+
+#include <functional>
+#include <mutex>
+#include <string>
+
+namespace nightjar::api {
+
+/// What the routes work with. Every part may be used by many threads at once.
+class Backend {
+public:
+    Backend(const service::RunTarget& target, const project::LoadOptions& options,
+            std::function<void(const std::string&)> tell);
+
+    /// Tells the terminal, unless it was the last news about `topic`.
+    void tellOnce(const std::string& topic, const std::string& message);
+    /// It keeps the revision that it read last, which is most of the work.
+    [[nodiscard]] Answer<service::NightStatus> night(BusinessDate date);
+
+private:
+    void adopt(const Edition& edition);
+
+    std::function<void(const std::string&)> tell_;
+    std::mutex mutex_;
+    std::map<std::string, std::string> told_;
+    service::NightStatus lastNight_;
+
+public:
+    const std::filesystem::path folder;
+    RateLimiter rates;
+    RequestCounts counts;
+    ResultCache cache;
+    StoreDesk reads;
+    StoreDesk writes;  ///< Apart, so that no long reading delays a cancel.
+    UseRecorder use;
+    FolderWatch editions;
+    StoreWatch news;
+};
+
+}  // namespace nightjar::api

@@ -1,0 +1,100 @@
+// The value ranking, and the use that BI tools report for it.
+#include "core/api/route.h"
+#include "core/service/value_ranking.h"
+#include "core/value/log/statements.h"
+#include "core/value/matcher.h"
+#include "core/value/text.h"
+
+#include <QDateTime>
+
+#include <fmt/format.h>
+
+namespace nightjar::api {
+namespace {
+
+Answer<> showValues(const Call& call) {
+    const std::string* given = call.parameter("date");
+    const auto date = call.date(given ? *given : "yesterday");
+    const auto slice = date.and_then([&](BusinessDate) { return call.slice(); });
+    if (!slice) return tl::unexpected(slice.error());
+    call.backend.use.flush();
+    const Revision& revision = *call.edition->revision;
+    const value::Window window{*date, revision.settings.value.windowDays};
+    return call.backend.reads.read([&](store::Transaction& transaction) {
+        const auto ranking = value::rank(revision, service::storedUsage(transaction, window),
+                                         service::runRecords(revision, transaction), window, revision.settings.value.k);
+        return pageReply(service::rankingJson(ranking, *slice), *slice, ranking.jobs.size());
+    });
+}
+
+/// A time without a zone is in the project's.
+Answer<BusinessDate> dayOfUse(const std::string& time, const project::ProjectClock& clock) {
+    constexpr std::chrono::days kOldest(3660);
+    const BusinessDate today = clock.dayOf(currentInstant());
+    if (time.empty()) return today;
+    const auto moment = QDateTime::fromString(QString::fromStdString(time), Qt::ISODateWithMs);
+    if (!moment.isValid()) return refuse(Status::BadRequest, "time must be in ISO 8601, as in 2026-03-13T09:30:00Z");
+    const auto day = moment.timeSpec() == Qt::LocalTime ? BusinessDate::parse(time.substr(0, 10))
+                                                        : clock.dayOf(Instant(Duration(moment.toMSecsSinceEpoch())));
+    if (day >= today - kOldest && day <= today + std::chrono::days(1)) return *day;
+    return refuse(Status::BadRequest, "time must lie within the last ten years");
+}
+
+/// Returns the entry's subject. None for the statement of a job, which is no use.
+Answer<std::optional<std::string>> addUseEntry(const Json& entry, const Edition& edition,
+                                               value::StatementReader& statements, store::ReportedUse& use) {
+    constexpr std::int64_t kMostQueries = 1'000'000;
+    static const std::vector<Field> kFields{{"result"},
+                                            {"sql", FieldType::String, kMostBodyBytes},
+                                            {"user", FieldType::String, 256},
+                                            {"time"},
+                                            {"count", FieldType::Integer}};
+    const auto day =
+        checkFields(entry, kFields).and_then([&] { return dayOfUse(entry.value("time", ""), edition.clock); });
+    if (!day) return tl::unexpected(day.error());
+    const std::string result = value::folded(entry.value("result", ""));
+    const std::string sql = entry.value("sql", "");
+    if (result.empty() == sql.empty()) return refuse(Status::BadRequest, R"(give either "result" or "sql")");
+    const auto count = entry.value("count", std::int64_t{1});
+    if (count < 1 || count > kMostQueries)
+        return refuse(Status::BadRequest, fmt::format("count must be from 1 to {}", kMostQueries));
+
+    std::optional<std::string> subject;
+    if (result.empty()) {
+        subject = statements.subjectOf(sql, edition.revision->settings.dialect, {});
+    } else {
+        value::appendName(subject.emplace(), value::NameKind::Result, result);
+    }
+    if (subject) use[{*day, *subject, value::folded(entry.value("user", ""))}] += count;
+    return subject;
+}
+
+Answer<> takeUse(const Call& call) {
+    const auto entries = call.body.find("entries");
+    if (entries == call.body.end() || entries->size() > kMostUseEntries) {
+        return refuse(Status::BadRequest, fmt::format("entries must be a list of at most {}", kMostUseEntries));
+    }
+    value::StatementReader statements(*call.edition->revision);
+    const value::Matcher matcher(*call.edition->revision);
+    store::ReportedUse use;
+    Json unmatched = Json::array();
+    for (std::size_t at = 0; at < entries->size(); ++at) {
+        const auto subject = addUseEntry((*entries)[at], *call.edition, statements, use);
+        if (!subject) return refuse(Status::BadRequest, fmt::format("entries[{}]: {}", at, subject.error().message));
+        if (!*subject || matcher.jobsOf(**subject).empty()) unmatched.push_back(at);
+    }
+    return call.backend.writes.write([&](store::Transaction& transaction) {
+        store::addReportedUse(transaction, use);
+        return jsonReply({{"entries", entries->size()}, {"unmatched", unmatched}});
+    });
+}
+
+}  // namespace
+
+std::vector<Route> useRoutes() {
+    using enum store::KeyRole;
+    return {{"GET", "/v1/values", Viewer, showValues, {"date", "offset", "limit"}},
+            {"POST", "/v1/usage", Operator, takeUse, {}, {{"entries", FieldType::Array}}}};
+}
+
+}  // namespace nightjar::api
