@@ -1,0 +1,2 @@
+find_package(yaml-cpp REQUIRED)
+nightjar_tests(PROGRAM USES nightjar_api yaml-cpp PkgConfig::HTTPLIB)

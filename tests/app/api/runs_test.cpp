@@ -1,0 +1,128 @@
+#include "tests/app/api/served.h"
+
+#include <QDate>
+#include <QRegularExpression>
+#include <QTest>
+
+#include <cstdlib>
+
+using namespace nightjar::test;
+
+class RunsTest : public QObject {
+    Q_OBJECT
+
+    static constexpr auto kSettings = R"(
+[project]
+timezone = "UTC"
+[jobs.load]
+command = 'until [ -e $out/gate ]; do sleep 0.05; done'
+writes = ["ods.orders"]
+estimate = "2d"
+[jobs.report]
+command = 'test -e $out/mended'
+reads = ["ods.orders"]
+writes = ["ads.revenue"]
+reports = ["Revenue board"]
+deadline = "08:00"
+)";
+
+    static Response post(const Served& served, const std::string& verb, const std::string& body = {}) {
+        return served.call("POST /v1/runs/2024-03-01/" + verb, "operator", body);
+    }
+
+    /// On a busy machine the controller may answer only after the server has.
+    static bool isCarriedOut(const Served& served, Response response) {
+        return response.status / 100 == 2 && served.await(response.headers["Location"], "/outcome", R"(200 "done")");
+    }
+
+    static Json printed(const Served& served, const QString& verb, const QStringList& more = {}) {
+        return Json::parse(served.command(verb, more).output.toStdString());
+    }
+
+private Q_SLOTS:
+    void triggersCancelsAndRerunsANight() {
+        const std::string run = "/v1/runs/2024-03-01";
+        Served served(kSettings);
+        QVERIFY(served.start());
+        QCOMPARE(served.get(run).at("/jobs/1/state"), R"(200 "waiting")");
+        QCOMPARE(served.get(run + "/forecast").at("/end"), "200 null");
+        QCOMPARE(served.get("/v1/tables/ADS.Revenue").at("/date"), "200 null");
+        Response early = post(served, "rerun", R"({"job": "load"})");
+        QVERIFY(served.await(early.headers["Location"], "/outcome", R"(200 "refused")"));
+        QVERIFY(early.status == 202 || early.at("/error") == R"(409 "2024-03-01 has not run yet; run the date first")");
+
+        QVERIFY(isCarriedOut(served, post(served, "trigger", R"({"policy": "fifo", "reason": "late data"})")));
+        QVERIFY(served.await(run, "/jobs/0/state", R"(200 "running")"));
+        QVERIFY(served.await(run + "/forecast", "/jobs/1/late", "200 true"));
+        QCOMPARE(served.metric(R"(jobs{state="running"})"), 1);
+        QCOMPARE(served.metric(R"(host_jobs{host="here"})"), 1);
+        QCOMPARE(served.metric("controller_up"), 1);
+        QVERIFY(isCarriedOut(served, post(served, "cancel", R"({"job": "load"})")));
+        QVERIFY(served.await(run, "/state", R"(200 "failed")"));
+        QCOMPARE(served.get(run).at("/jobs/0/state"), R"(200 "cancelled")");
+
+        served.out.write("gate", "");
+        QVERIFY(isCarriedOut(served, post(served, "rerun", R"({"job": "load", "downstream": true})")));
+        QVERIFY(served.await(run, "/jobs/1/state", R"(200 "failed")"));
+        QCOMPARE(served.get("/v1/tables").at("/tables/0/date"), "200 null");
+        QCOMPARE(served.get("/v1/tables").at("/tables/1/date"), R"(200 "2024-03-01")");
+        served.out.write("mended", "");
+        QVERIFY(isCarriedOut(served, post(served, "rerun", R"({"failed": true})")));
+        QVERIFY(served.await("/v1/runs", "/runs/0/state", R"(200 "succeeded")"));
+
+        const Json table = served.get("/v1/tables/ads.revenue").json();
+        QCOMPARE(table["updated"], served.get(run).json()["jobs"][1]["attempts"][1]["ended"]);
+        QVERIFY(std::abs(table["days_behind"].get<int>() - QDate(2024, 3, 2).daysTo(QDate::currentDate())) <= 1);
+        QCOMPARE(served.get("/v1/tables/nothing").status, 404);
+        QCOMPARE(served.get("/v1/requests/999").status, 404);
+        QCOMPARE(served.get(run).json()["jobs"], printed(served, "status", {"--date", "2024-03-01"})["jobs"]);
+        QCOMPARE(served.get("/v1/requests/2").json(), printed(served, "history")["requests"][3]);
+        QVERIFY(served.get("/v1/requests/2").at("/by").contains("key:operator"));
+        QCOMPARE(served.get("/v1/requests/2").at("/reason"), R"(200 "late data")");
+
+        QCOMPARE(served.metric(R"(run_state{state="succeeded"})"), 1);
+        QCOMPARE(served.metric(R"(http_requests_total{route="/v1/tables/{name}",code="404"})"), 1);
+        const QRegularExpression wellFormed(R"(^(# (HELP|TYPE) nightjar_\w+ .+|nightjar_\w+({(\w+="[^"]*",?)+})? [\d.e+-]+)$)");
+        for (const QString& line : QString(served.get("/metrics").body.c_str()).trimmed().split('\n')) {
+            QVERIFY2(line.contains(wellFormed), qPrintable(line));
+        }
+    }
+
+    void pagesTheGraphAndFollowsTheFolder() {
+        Served served(kSettings, {{"odd.sh", "psql -c \"insert into t select * from $(cat name)\""}});
+        QVERIFY(served.start());
+        QCOMPARE(served.get("/v1/graph").json()["jobs"], printed(served, "graph")["jobs"]);
+        QCOMPARE(served.get("/v1/graph?limit=2").at("/page"), R"(200 {"limit":2,"next":2,"offset":0,"total":3})");
+        QCOMPARE(served.get("/v1/graph?limit=2&offset=2").at("/page/next"), "200 null");
+        QCOMPARE(served.get("/v1/graph?limit=2&offset=2").at("/jobs/0/after"), R"(200 ["load"])");
+        QCOMPARE(served.get("/v1/graph?offset=9").at("/jobs"), "200 []");
+        served.configure(kSettings + std::string("[jobs.extra]\ncommand = 'true'"));
+        QVERIFY(served.await("/v1/graph", "/page/total", "200 4"));
+    }
+
+    void ranksByTheUseThatAToolReports() {
+        Served served(kSettings);
+        QVERIFY(served.start());
+        const QDate day = QDate::currentDate().addDays(-5);
+        const auto on = [&](int offset) { return day.addDays(offset).toString(Qt::ISODate).toStdString(); };
+        Json entries{{{"result", "Revenue Board"}, {"user", "Ann"}, {"time", on(0) + "T09:00:00Z"}, {"count", 3}},
+                     {{"sql", "select * from ads.revenue"}, {"user", "ann"}, {"time", on(0) + "T23:00:00-05:00"}},
+                     {{"result", "ads.revenue"}, {"user", "bo"}, {"time", on(1)}},
+                     {{"result", "Unknown board"}, {"user", "bo"}, {"time", on(1)}}};
+        const auto send = [&] { return served.call("POST /v1/usage", "operator", Json{{"entries", entries}}.dump()); };
+        QCOMPARE(send().at(""), R"(200 {"entries":4,"unmatched":[3]})");
+        for (const Json& bad : {Json{{"user", "cy"}}, Json{{"result", "report"}, {"time", "noon"}}, Json{{"result", "report"}, {"count", 0}}, Json(7)}) {
+            entries[4] = bad;
+            QVERIFY(send().at("/error").startsWith("400 \"entries[4]: "));
+        }
+        entries = Json(1001, entries[0]);
+        QCOMPARE(send().status, 400);
+
+        const Json jobs = served.get("/v1/values?date=" + on(2)).json()["jobs"];
+        QCOMPARE(QString(Json({jobs[0]["name"], jobs[0]["days"], jobs[0]["users"], jobs[0]["queries"]}).dump().c_str()), R"(["report",2,2,5])");
+        QCOMPARE(jobs, printed(served, "value", {"--date", on(2).c_str()})["jobs"]);
+    }
+};
+
+QTEST_GUILESS_MAIN(RunsTest)
+#include "runs_test.moc"
