@@ -6,15 +6,15 @@
 
 namespace nightjar::api {
 
-Backend::Backend(const service::RunTarget& target, const project::LoadOptions& options,
+Backend::Backend(const service::RunTarget& target, const store::Location& location, const project::LoadOptions& options,
                  std::function<void(const std::string&)> tell)
     : tell_(std::move(tell)),
       folder(target.folder),
-      reads(folder, 2),
-      writes(folder, 1),
+      reads(location, 2),
+      writes(location, 1),
       use(writes),
       editions(folder, options, target.revision, [this](const auto& edition) { adopt(*edition); }),
-      news(folder, {.succeeded = [this](const auto& jobs) { cache.dropFor(jobs); },
+      news(location, {.succeeded = [this](const auto& jobs) { cache.dropFor(jobs); },
                     .revisionSaved = [this] { editions.readSoon(); }}) {}
 
 void Backend::adopt(const Edition& edition) {

@@ -17,7 +17,7 @@ namespace nightjar::api {
 /// What the routes work with. Every part may be used by many threads at once.
 class Backend {
 public:
-    Backend(const service::RunTarget& target, const project::LoadOptions& options,
+    Backend(const service::RunTarget& target, const store::Location& location, const project::LoadOptions& options,
             std::function<void(const std::string&)> tell);
 
     /// Tells the terminal, unless it was the last news about `topic`.

@@ -4,9 +4,9 @@
 
 namespace nightjar::api {
 
-StoreDesk::StoreDesk(const std::filesystem::path& project, int threads) {
+StoreDesk::StoreDesk(const store::Location& location, int threads) {
     while (std::ssize(threads_) < threads) {
-        threads_.emplace_back([this, project](const std::stop_token& stop) { serve(stop, project); });
+        threads_.emplace_back([this, location](const std::stop_token& stop) { serve(stop, location); });
     }
 }
 
@@ -27,13 +27,13 @@ Answer<void> StoreDesk::run(const std::function<Result<>(store::Store&)>& use) {
     return {};
 }
 
-void StoreDesk::serve(const std::stop_token& stop, const std::filesystem::path& project) {
+void StoreDesk::serve(const std::stop_token& stop, const store::Location& location) {
     Result<std::unique_ptr<store::Store>> store = failure({});
     for (std::unique_lock lock(mutex_); arrived_.wait(lock, stop, [this] { return !errands_.empty(); }); lock.lock()) {
         Errand errand = std::move(errands_.front());
         errands_.pop_front();
         lock.unlock();
-        if (!store) store = store::Store::open(project, store::WhenMissing::Create);
+        if (!store) store = store::Store::openAt(location, store::WhenMissing::Create);
         errand(store);
     }
 }

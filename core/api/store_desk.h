@@ -2,10 +2,8 @@
 #include "core/api/http.h"
 #include "core/store/store.h"
 
-#include <atomic>
 #include <condition_variable>
 #include <deque>
-#include <filesystem>
 #include <future>
 #include <mutex>
 #include <thread>
@@ -16,7 +14,7 @@ namespace nightjar::api {
 /// A few threads with a connection to the store each, which do the work of the many that serve clients.
 class StoreDesk {
 public:
-    StoreDesk(const std::filesystem::path& project, int threads);
+    StoreDesk(const store::Location& location, int threads);
 
     /// Like Store::read and Store::write. Where `work` returns an Answer, that is the answer.
     template <class Work>
@@ -48,7 +46,7 @@ private:
         }
     }
     [[nodiscard]] Answer<void> run(const std::function<Result<>(store::Store&)>& use);
-    void serve(const std::stop_token& stop, const std::filesystem::path& project);
+    void serve(const std::stop_token& stop, const store::Location& location);
 
     std::mutex mutex_;
     std::condition_variable_any arrived_;

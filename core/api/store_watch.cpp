@@ -9,13 +9,19 @@ namespace {
 constexpr std::chrono::milliseconds kStillNews(2);
 constexpr std::chrono::seconds kLookPatience(3);
 constexpr std::chrono::seconds kLongestOutage(10);
-/// A store may announce its changes late, or lose an announcement with its connection.
+/// A change that was made by hand, as through psql, is not announced.
 constexpr std::chrono::seconds kLongestTrust(1);
+
+bool hasNews(store::Store& store) {
+    // PostgreSQL sends the notifications that are due before it answers a query.
+    const auto ping = [](store::Transaction& transaction) { transaction.query("SELECT 1"); };
+    return (store.location().isShared() && !store.alone(ping)) || store.changedElsewhere();
+}
 
 }  // namespace
 
-StoreWatch::StoreWatch(std::filesystem::path project, Listener listener)
-    : project_(std::move(project)),
+StoreWatch::StoreWatch(store::Location location, Listener listener)
+    : location_(std::move(location)),
       listener_(std::move(listener)),
       thread_([this](const std::stop_token& stop) { watch(stop); }) {}
 
@@ -49,8 +55,8 @@ void StoreWatch::watch(const std::stop_token& stop) {
         const auto began = lookingSince_.emplace(Clock::now());
         const auto trustedSince = std::max(began - kLongestTrust, ownChange_);
         lock.unlock();
-        if (!store) store = store::Store::open(project_, store::WhenMissing::Create);
-        if (store && ((*store)->changedElsewhere() || lastReading < trustedSince)) {
+        if (!store) store = store::Store::openAt(location_, store::WhenMissing::Create);
+        if (store && (hasNews(**store) || lastReading < trustedSince)) {
             lastReading = readNews(**store) ? std::optional(began) : std::nullopt;
         }
         lock.lock();

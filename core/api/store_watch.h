@@ -6,7 +6,6 @@
 
 #include <chrono>
 #include <condition_variable>
-#include <filesystem>
 #include <functional>
 #include <mutex>
 #include <thread>
@@ -26,7 +25,7 @@ public:
         std::function<void()> revisionSaved;
     };
 
-    StoreWatch(std::filesystem::path project, Listener listener);
+    StoreWatch(store::Location location, Listener listener);
 
     /// Through a short outage of the store it gives what was last known, and after that it fails.
     [[nodiscard]] Answer<std::shared_ptr<const KeysByDigest>> catchUp();
@@ -39,7 +38,7 @@ private:
     void watch(const std::stop_token& stop);
     [[nodiscard]] Result<> readNews(store::Store& store);
 
-    const std::filesystem::path project_;
+    const store::Location location_;
     const Listener listener_;
     store::SuccessCursor cursor_;
     std::optional<RevisionId> revision_;

@@ -14,7 +14,7 @@ std::string digestOfKey(std::string_view secret) {
     return QCryptographicHash::hash(secret, QCryptographicHash::Sha256).toHex().toStdString();
 }
 
-Result<NewKey> makeKey(const std::string& name, store::KeyRole role, long long rate, const std::string& creator) {
+Result<NewKey> makeKey(const std::string& name, store::TeamRole role, long long rate, const std::string& creator) {
     constexpr long long kHighestRate = 100'000'000;
     static const QRegularExpression kName(QRegularExpression::anchoredPattern(R"([a-z0-9][a-z0-9_\-]{0,63})"));
     if (!QString::fromStdString(name).contains(kName)) {

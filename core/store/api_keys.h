@@ -1,24 +1,17 @@
 #pragma once
 #include "core/store/transaction.h"
 
-#include <array>
 #include <optional>
 #include <string>
 #include <vector>
+#include "core/store/roles.h"
 
 namespace nightjar::store {
-
-/// Each may do all that those before it may.
-enum class KeyRole { Viewer, Operator, Admin };
-
-constexpr auto namesOf(KeyRole) {
-    return std::array{"viewer", "operator", "admin"};
-}
 
 struct ApiKey {
     std::string name;
     std::string digest;
-    KeyRole role = KeyRole::Viewer;
+    TeamRole role = TeamRole::Viewer;
     int rate = 0;  ///< Requests a minute.
     Instant created;
     std::string createdBy;

@@ -523,6 +523,7 @@ components:
         id: {type: integer}
         made: {type: string, format: date-time}
         by: {type: string}
+        database_user: {type: [string, "null"]}
         kind: {type: string}
         date: {type: [string, "null"], format: date}
         subject: {type: [string, "null"]}

@@ -11,7 +11,7 @@ namespace nightjar::cli {
 namespace {
 
 Result<std::unique_ptr<store::Store>> openKeyStore(const std::string& folder, store::WhenMissing missing) {
-    if (std::error_code error; !std::filesystem::is_directory(folder, error)) return failure("is not a folder", folder);
+    if (std::error_code error; !store::isUrl(folder) && !std::filesystem::is_directory(folder, error)) return failure("is not a folder", folder);
     return store::Store::open(folder, missing);
 }
 
@@ -26,15 +26,15 @@ auto changeKeys(const std::string& folder, store::WhenMissing missing, Change ch
 class CreateKeyCommand : public Command {
 public:
     std::vector<Parameter> parameters() override {
-        return {folderParameter(folder_),
+        return {folderOrStoreParameter(folder_),
                 {"NAME", &name_, "Who or what uses it, such as sales-board"},
-                {"--role", &role_, "What it may do (default: viewer)", choicesOf<store::KeyRole>()},
+                {"--role", &role_, "What it may do (default: viewer)", choicesOf<store::TeamRole>()},
                 {"--rate", &rate_, fmt::format("Requests a minute (default: {})", service::kDefaultKeyRate)},
                 jsonParameter(json_)};
     }
 
     ExitStatus run() override {
-        const auto made = service::makeKey(name_, fromName<store::KeyRole>(role_).value_or(store::KeyRole::Viewer),
+        const auto made = service::makeKey(name_, fromName<store::TeamRole>(role_).value_or(store::TeamRole::Viewer),
                                            rate_.value_or(service::kDefaultKeyRate), service::requesterName());
         if (!made) return report(made.error());
         const auto saved = changeKeys(folder_, store::WhenMissing::Create, [&](store::Transaction& transaction) {
@@ -54,7 +54,7 @@ private:
 
 class ListKeysCommand : public Command {
 public:
-    std::vector<Parameter> parameters() override { return {folderParameter(folder_), jsonParameter(json_)}; }
+    std::vector<Parameter> parameters() override { return {folderOrStoreParameter(folder_), jsonParameter(json_)}; }
 
     ExitStatus run() override {
         const auto keys = openKeyStore(folder_, store::WhenMissing::ActEmpty).and_then([](const auto& store) {
@@ -83,7 +83,7 @@ private:
 class RevokeKeyCommand : public Command {
 public:
     std::vector<Parameter> parameters() override {
-        return {folderParameter(folder_), {"NAME", &name_, "The key's name"}, jsonParameter(json_)};
+        return {folderOrStoreParameter(folder_), {"NAME", &name_, "The key's name"}, jsonParameter(json_)};
     }
 
     ExitStatus run() override {

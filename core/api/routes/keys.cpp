@@ -20,7 +20,7 @@ Answer<> changeKeys(const Call& call, const std::function<Answer<>(store::Transa
 }
 
 Answer<> createKey(const Call& call) {
-    const auto role = fromName<store::KeyRole>(call.body.value("role", "viewer"));
+    const auto role = fromName<store::TeamRole>(call.body.value("role", "viewer"));
     if (!role) return refuse(Status::BadRequest, "role must be viewer, operator or admin");
     const auto made = service::makeKey(call.body.value("name", ""), *role,
                                        call.body.value("rate", service::kDefaultKeyRate), call.caller);
@@ -43,7 +43,7 @@ Answer<> revokeKey(const Call& call) {
 }  // namespace
 
 std::vector<Route> keyRoutes() {
-    using enum store::KeyRole;
+    using enum store::TeamRole;
     return {{"GET", "/v1/keys", Admin, listKeys, {"offset", "limit"}},
             {"POST", "/v1/keys", Admin, createKey, {}, {{"name"}, {"role"}, {"rate", FieldType::Integer}}},
             {"DELETE", "/v1/keys/{name}", Admin, revokeKey}};

@@ -80,7 +80,7 @@ Answer<> showTable(const Call& call) {
 }  // namespace
 
 std::vector<Route> projectRoutes() {
-    using enum store::KeyRole;
+    using enum store::TeamRole;
     return {{"GET", "/v1/graph", Viewer, showGraph, {"offset", "limit"}},
             {"GET", "/v1/tables", Viewer, listTables, {"offset", "limit"}},
             {"GET", "/v1/tables/{name}", Viewer, showTable}};

@@ -107,7 +107,7 @@ Answer<> serveResult(const Call& call) {
 }  // namespace
 
 std::vector<Route> resultRoutes() {
-    using enum store::KeyRole;
+    using enum store::TeamRole;
     return {{"GET", "/v1/results/{name}", Viewer, serveResult, {"format"}, {}, true},
             {"GET", "/v1/results", Viewer, listResults, {"offset", "limit"}}};
 }

@@ -138,7 +138,7 @@ Answer<> showRequest(const Call& call) {
 }  // namespace
 
 std::vector<Route> runRoutes() {
-    using enum store::KeyRole;
+    using enum store::TeamRole;
     using enum FieldType;
     return {{"GET", "/v1/runs", Viewer, listRuns, {"offset", "limit"}},
             {"GET", "/v1/runs/{date}", Viewer, showRun, {"offset", "limit"}},

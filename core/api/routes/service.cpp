@@ -91,7 +91,7 @@ Answer<> showMetrics(const Call& call) {
 std::vector<Route> serviceRoutes() {
     return {{"GET", "/v1/health", std::nullopt, showHealth},
             {"GET", "/v1/openapi.yaml", std::nullopt, showDescription},
-            {"GET", "/metrics", store::KeyRole::Viewer, showMetrics}};
+            {"GET", "/metrics", store::TeamRole::Viewer, showMetrics}};
 }
 
 }  // namespace nightjar::api

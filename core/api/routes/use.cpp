@@ -92,7 +92,7 @@ Answer<> takeUse(const Call& call) {
 }  // namespace
 
 std::vector<Route> useRoutes() {
-    using enum store::KeyRole;
+    using enum store::TeamRole;
     return {{"GET", "/v1/values", Viewer, showValues, {"date", "offset", "limit"}},
             {"POST", "/v1/usage", Operator, takeUse, {}, {{"entries", FieldType::Array}}}};
 }

@@ -93,9 +93,9 @@ private Q_SLOTS:
             QCOMPARE(status(""), 401);
             QCOMPARE(status("nj_invented"), 401);
             QCOMPARE(served_.call(request, "gone").at("/error"), R"(401 "this key has been revoked")");
-            for (const char* role : namesOf(store::KeyRole{})) {
+            for (const char* role : namesOf(store::TeamRole{})) {
                 QVERIFY2(status(role) != 401, request.c_str());
-                QVERIFY2((status(role) == 403) == (fromName<store::KeyRole>(role) < route.role), request.c_str());
+                QVERIFY2((status(role) == 403) == (fromName<store::TeamRole>(role) < route.role), request.c_str());
             }
         }
         QCOMPARE(served_.call("POST /v1/runs/yesterday/trigger").at("/error"), R"(403 "this needs the role operator, and the key viewer has viewer")");

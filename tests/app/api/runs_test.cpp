@@ -5,6 +5,8 @@
 #include <QTest>
 
 #include <cstdlib>
+#include "tests/support/postgres_server.h"
+#include <QScopeGuard>
 
 using namespace nightjar::test;
 
@@ -12,8 +14,6 @@ class RunsTest : public QObject {
     Q_OBJECT
 
     static constexpr auto kSettings = R"(
-[project]
-timezone = "UTC"
 [jobs.load]
 command = 'until [ -e $out/gate ]; do sleep 0.05; done'
 writes = ["ods.orders"]
@@ -24,7 +24,13 @@ reads = ["ods.orders"]
 writes = ["ads.revenue"]
 reports = ["Revenue board"]
 deadline = "08:00"
+[project]
+timezone = "UTC"
 )";
+
+    PostgresServer postgres_;
+    int databases_ = 0;
+    std::string settings_;
 
     static Response post(const Served& served, const std::string& verb, const std::string& body = {}) {
         return served.call("POST /v1/runs/2024-03-01/" + verb, "operator", body);
@@ -40,9 +46,24 @@ deadline = "08:00"
     }
 
 private Q_SLOTS:
+    void initTestCase() { QVERIFY(postgres_.start()); }
+
+    void initTestCase_data() {
+        QTest::addColumn<bool>("isShared");
+        QTest::newRow("sqlite") << false;
+        QTest::newRow("postgres") << true;
+    }
+
+    void init() {
+        QFETCH_GLOBAL(bool, isShared);
+        const std::string database = "store" + std::to_string(++databases_);
+        QVERIFY(!isShared || postgres_.execute(("CREATE DATABASE " + database).c_str()));
+        settings_ = kSettings + (isShared ? "store = '" + postgres_.url(database) + "'\n" : "");
+    }
+
     void triggersCancelsAndRerunsANight() {
         const std::string run = "/v1/runs/2024-03-01";
-        Served served(kSettings);
+        Served served(settings_);
         QVERIFY(served.start());
         QCOMPARE(served.get(run).at("/jobs/1/state"), R"(200 "waiting")");
         QCOMPARE(served.get(run + "/forecast").at("/end"), "200 null");
@@ -88,20 +109,55 @@ private Q_SLOTS:
         }
     }
 
+    void answersAsAStandbyAndSeesWhatTheControllerDoes() {
+        Served served(settings_ + "[results.total]\ndatabase = 'sqlite:${out}/w.db'\nquery = 'SELECT count(*) AS n FROM t'\ntables = ['ods.orders']");
+        const auto inWarehouse = [&](const QString& sql) { return QProcess::execute("sqlite3", {served.out.qtPath("w.db"), sql}) == 0; };
+        QVERIFY(inWarehouse("CREATE TABLE t (a)"));
+        QProcess run;
+        startNightjar(run, {"run", served.folder.qtPath(), "--date", "2024-03-01"});
+        const auto openGate = qScopeGuard([&] { served.out.write("gate", ""); });
+        QTRY_VERIFY_WITH_TIMEOUT(printed(served, "status", {"--date", "2024-03-01"})["state"] == "running", 90'000);
+        QVERIFY(served.start());
+        QCOMPARE(served.get("/v1/results/total").at("/rows/0/n"), "200 0");
+        QVERIFY(inWarehouse("INSERT INTO t VALUES (1)"));
+        QCOMPARE(served.get("/v1/results/total").at("/rows/0/n"), "200 0");
+        served.out.write("gate", "");
+        QVERIFY(served.await("/v1/runs/2024-03-01", "/jobs/0/state", R"(200 "succeeded")"));
+        QCOMPARE(served.get("/v1/results/total").at("/rows/0/n"), "200 1");
+        QCOMPARE(finish(run).status, 1);
+
+        QCOMPARE(served.command("keys revoke", {"viewer"}).status, 0);
+        QCOMPARE(served.get("/v1/results/total").status, 401);
+        QVERIFY(served.stop().messages.contains("standing by"));
+    }
+
+    void failsItsHealthCheckWhileTheStoreIsAway() {
+        QFETCH_GLOBAL(bool, isShared);
+ if (!isShared) QSKIP("only a server goes away");
+        Served served(settings_);
+        QVERIFY(served.start());
+        QCOMPARE(served.get("/v1/runs").status, 200);
+        postgres_.stop();
+        QCOMPARE(served.get("/v1/runs").status, 503);
+        QVERIFY(served.await("/v1/health", "/error", R"(503 "the store does not answer")"));
+        QVERIFY(postgres_.restart());
+        QVERIFY(served.await("/v1/runs", "/runs", "200 []"));
+    }
+
     void pagesTheGraphAndFollowsTheFolder() {
-        Served served(kSettings, {{"odd.sh", "psql -c \"insert into t select * from $(cat name)\""}});
+        Served served(settings_, {{"odd.sh", "psql -c \"insert into t select * from $(cat name)\""}});
         QVERIFY(served.start());
         QCOMPARE(served.get("/v1/graph").json()["jobs"], printed(served, "graph")["jobs"]);
         QCOMPARE(served.get("/v1/graph?limit=2").at("/page"), R"(200 {"limit":2,"next":2,"offset":0,"total":3})");
         QCOMPARE(served.get("/v1/graph?limit=2&offset=2").at("/page/next"), "200 null");
         QCOMPARE(served.get("/v1/graph?limit=2&offset=2").at("/jobs/0/after"), R"(200 ["load"])");
         QCOMPARE(served.get("/v1/graph?offset=9").at("/jobs"), "200 []");
-        served.configure(kSettings + std::string("[jobs.extra]\ncommand = 'true'"));
+        served.configure(settings_ + "[jobs.extra]\ncommand = 'true'");
         QVERIFY(served.await("/v1/graph", "/page/total", "200 4"));
     }
 
     void ranksByTheUseThatAToolReports() {
-        Served served(kSettings);
+        Served served(settings_);
         QVERIFY(served.start());
         const QDate day = QDate::currentDate().addDays(-5);
         const auto on = [&](int offset) { return day.addDays(offset).toString(Qt::ISODate).toStdString(); };
