@@ -15,7 +15,7 @@ Backend::Backend(const service::RunTarget& target, const store::Location& locati
       use(writes),
       editions(folder, options, target.revision, [this](const auto& edition) { adopt(*edition); }),
       news(location, {.succeeded = [this](const auto& jobs) { cache.dropFor(jobs); },
-                    .revisionSaved = [this] { editions.readSoon(); }}) {}
+                      .revisionSaved = [this] { editions.readSoon(); }}) {}
 
 void Backend::adopt(const Edition& edition) {
     cache.adopt(edition);

@@ -16,8 +16,9 @@ ResultCache::Found runForCache(const std::function<Answer<std::string>()>& query
         const QByteArray digest = QCryptographicHash::hash(body, QCryptographicHash::Sha256).left(16).toHex();
         return std::make_shared<const CachedResult>(CachedResult{std::move(body), '"' + digest.toStdString() + '"'});
     });
-} catch (const std::bad_alloc&) {
-    return refuse(Status::BadGateway, "it does not fit in memory");
+} catch (const std::exception& error) {
+    // Such as a lack of memory. Those who share the query have to hear of its end.
+    return refuse(Status::BadGateway, error.what());
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ tl::unexpected<Problem> queryFailure(const QSqlQuery& query) {
     return failure((error.databaseText().isEmpty() ? error.text() : error.databaseText()).simplified().toStdString());
 }
 
-/// `deadline` has to outlive the connection.
+/// The connection is read-only already. `deadline` has to outlive the connection.
 Result<> confine(QSqlDatabase& database, Dialect dialect, const ResultSettings& result, QDeadlineTimer& deadline) {
     QSqlQuery query(database);
     const auto milliseconds = result.timeout.count();
@@ -36,7 +36,7 @@ Result<> confine(QSqlDatabase& database, Dialect dialect, const ResultSettings& 
                                  &deadline);
         statements = {"PRAGMA query_only = ON", fmt::format("PRAGMA busy_timeout = {}", milliseconds)};
     } else if (dialect == Dialect::Postgres) {
-        statements = {"BEGIN READ ONLY", fmt::format("SET LOCAL statement_timeout = {}", milliseconds)};
+        statements = {fmt::format("SET statement_timeout = {}", milliseconds)};
     } else {
         const bool isMariaDb =
             query.exec("SELECT version()") && query.next() && query.value(0).toString().contains("MariaDB");
@@ -62,7 +62,7 @@ Result<std::string> readRows(QSqlQuery& query, int maxRows, ResultFormat format)
     ResultText text(format, columns);
     for (int rows = 1; query.next(); ++rows) {
         if (rows > maxRows)
-            return failure(fmt::format("it has more than {} rows; narrow it, or raise max_rows", maxRows));
+            return failure(fmt::format("it has more rows than its max_rows of {}; narrow it, or raise that", maxRows));
         text.addRow(query);
         if (text.size() > kMostResultBytes)
             return failure(fmt::format("it is above {}; narrow it", formatBytes(kMostResultBytes)));

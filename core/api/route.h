@@ -47,7 +47,7 @@ struct Field {
 
 struct Route {
     std::string_view method;
-    std::string_view path;               ///< With at most one `{...}`, for one segment.
+    std::string_view path;                ///< With at most one `{...}`, for one segment.
     std::optional<store::TeamRole> role;  ///< None: it takes no key.
     Answer<> (*answer)(const Call&);
     std::vector<std::string_view> parameters;

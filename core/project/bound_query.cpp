@@ -23,8 +23,26 @@ QRegularExpression queryPartsOf(Dialect dialect) {
         comment = R"((?:--(?=\s)|#)[^\n]*+|/\*.*?\*/)";
     }
     return QRegularExpression(
-        QString(R"(%1|(?<comment>%2)|(?<![:\w]):(?<name>[A-Za-z_]\w*)|(?<sign>[;?]))").arg(quoted, comment),
+        QString(
+            R"((?<quoted>%1)|(?<comment>%2)|(?<![:\w]):(?<name>[A-Za-z_]\w*)|(?<sign>[;?])|(?<slice>(?<!:):(?=\w)))")
+            .arg(quoted, comment),
         QRegularExpression::DotMatchesEverythingOption);
+}
+
+/// Qt looks for placeholders once more, and knows no other way to put a quote in a string than to double it.
+QString plainlyQuoted(const QRegularExpressionMatch& part, Dialect dialect) {
+    QString text = part.captured();
+    if (const qsizetype tag = part.capturedLength("tag"); tag > 0) {
+        return '\'' + text.mid(tag, text.size() - 2 * tag).replace('\'', "''") + '\'';
+    }
+    const bool hasEscapes =
+        dialect == Dialect::MySql ? text[0] != '`' : dialect == Dialect::Postgres && text[0].isLetter();
+    for (qsizetype at = 0; hasEscapes && at + 1 < text.size(); ++at) {
+        if (text[at] != '\\') continue;
+        if (text[at + 1] == text.back()) text[at] = text.back();
+        ++at;
+    }
+    return text;
 }
 
 }  // namespace
@@ -46,8 +64,10 @@ Result<BoundQuery> boundQueryOf(std::string_view query, Dialect dialect) {
         } else if (part.hasCaptured("name")) {
             bound.parameters.push_back(part.captured("name").toStdString());
             sql += '?';
+        } else if (part.hasCaptured("slice")) {
+            sql += ": ";  // Qt would take the end of `a[1:2]` for a name.
         } else {
-            sql += part.hasCaptured("comment") ? " " : part.captured();
+            sql += part.hasCaptured("comment") ? " " : plainlyQuoted(part, dialect);
         }
     }
     sql += text.mid(copied);

@@ -1,10 +1,10 @@
 #pragma once
+#include "core/store/roles.h"
 #include "core/store/transaction.h"
 
 #include <optional>
 #include <string>
 #include <vector>
-#include "core/store/roles.h"
 
 namespace nightjar::store {
 

@@ -38,8 +38,10 @@ private Q_SLOTS:
             QStringList inputs;
             for (const std::string_view name : route.parameters) inputs << fmt::format("?{}", name).c_str();
             if (route.servesResult) inputs << "?arguments";
-            for (const api::Field& field : route.fields) inputs << fmt::format("{} {}", nameOf(field.type), field.name).c_str();
-            coded << signature(fmt::format("{} {}", route.method, route.path).c_str(), std::string(route.role ? nameOf(*route.role) : "all"), inputs);
+            for (const api::Field& field : route.fields)
+                inputs << fmt::format("{} {}", nameOf(field.type), field.name).c_str();
+            coded << signature(fmt::format("{} {}", route.method, route.path).c_str(),
+                               std::string(route.role ? nameOf(*route.role) : "all"), inputs);
         }
         QStringList described;
         for (const auto& path : description()["paths"].items()) {
@@ -51,10 +53,13 @@ private Q_SLOTS:
                     if (parameter["in"] == "query") inputs << ('?' + name).c_str();
                     if (parameter["in"] == "path") QVERIFY(path.key().find('{' + name + '}') != std::string::npos);
                 }
-                const Json fields = operation.value("/requestBody/content/application~1json/schema/properties"_json_pointer, Json::object());
-                for (const auto& field : fields.items()) inputs << (field.value().value("type", "") + ' ' + field.key()).c_str();
+                const Json fields = operation.value(
+                    "/requestBody/content/application~1json/schema/properties"_json_pointer, Json::object());
+                for (const auto& field : fields.items())
+                    inputs << (field.value().value("type", "") + ' ' + field.key()).c_str();
                 QCOMPARE(operation.contains("x-role"), operation.value("security", Json()) != Json::array());
-                described << signature(QString(method.key().c_str()).toUpper() + ' ' + path.key().c_str(), operation.value("x-role", "all"), inputs);
+                described << signature(QString(method.key().c_str()).toUpper() + ' ' + path.key().c_str(),
+                                       operation.value("x-role", "all"), inputs);
             }
         }
         coded.sort();
@@ -68,7 +73,9 @@ private Q_SLOTS:
 
     void noticesAnAnswerThatDiffersFromItsDescription() {
         const auto fault = [](int status, const char* body) {
-            return QString(faultAgainstDescription("GET", "/v1/health", {status, {{"Content-Type", "application/json"}}, body}).c_str());
+            return QString(
+                faultAgainstDescription("GET", "/v1/health", {status, {{"Content-Type", "application/json"}}, body})
+                    .c_str());
         };
         QCOMPARE(fault(200, R"({"status": "ok"})"), "");
         QCOMPARE(fault(200, "{}"), " lacks status");
@@ -83,7 +90,9 @@ private Q_SLOTS:
         QCOMPARE(served_.command("keys revoke", {"gone"}).status, 0);
         for (const api::Route& route : api::routes()) {
             // No such date, key or table exists, so a call that is let in changes nothing.
-            const auto request = QString(fmt::format("{} {}", route.method, route.path).c_str()).replace(QRegularExpression("{.*}"), "x").toStdString();
+            const auto request = QString(fmt::format("{} {}", route.method, route.path).c_str())
+                                     .replace(QRegularExpression("{.*}"), "x")
+                                     .toStdString();
             const auto status = [&](const char* key) { return served_.call(request, key).status; };
             if (!route.role) {
                 QCOMPARE(status(""), 200);
@@ -98,7 +107,8 @@ private Q_SLOTS:
                 QVERIFY2((status(role) == 403) == (fromName<store::TeamRole>(role) < route.role), request.c_str());
             }
         }
-        QCOMPARE(served_.call("POST /v1/runs/yesterday/trigger").at("/error"), R"(403 "this needs the role operator, and the key viewer has viewer")");
+        QCOMPARE(served_.call("POST /v1/runs/yesterday/trigger").at("/error"),
+                 R"(403 "this needs the role operator, and the key viewer has viewer")");
         QCOMPARE(served_.call("POST /v1/keys", "operator", R"({"name": "mine", "role": "admin"})").status, 403);
         QCOMPARE(Json::parse(served_.command("history").output.toStdString())["requests"].size(), 0);
     }
@@ -112,13 +122,15 @@ private Q_SLOTS:
         QCOMPARE(served_.call("GET /v1/runs", secret).status, 401);
 
         QCOMPARE(served_.call("POST /v1/keys", "admin", R"({"name": "board"})").status, 409);
-        for (const char* order : {"{}", R"({"name": "A b"})", R"({"name": "a", "rate": 0})", R"({"name": "a", "role": "root"})"}) {
+        for (const char* order :
+             {"{}", R"({"name": "A b"})", R"({"name": "a", "rate": 0})", R"({"name": "a", "role": "root"})"}) {
             QCOMPARE(served_.call("POST /v1/keys", "admin", order).status, 400);
         }
         QCOMPARE(served_.command("keys create", {"board"}).status, 1);
         QCOMPARE(served_.command("keys create", {"other", "--rate", "0"}).status, 2);
         QCOMPARE(served_.command("keys revoke", {"nobody"}).status, 1);
-        QCOMPARE(served_.call("GET /v1/keys", "admin").json()["keys"], Json::parse(served_.command("keys list").output.toStdString())["keys"]);
+        QCOMPARE(served_.call("GET /v1/keys", "admin").json()["keys"].dump(),
+                 Json::parse(served_.command("keys list").output.toStdString())["keys"].dump());
 
         QByteArray stored;
         for (QDirIterator files(served_.folder.qtPath(".nightjar"), {"store*"}); files.hasNext();) {
@@ -144,9 +156,11 @@ private Q_SLOTS:
                                  "/v1/runs?limit=1&limit=2", "/v1/runs/2024-02-30", "/v1/values?date=soon"}) {
             QVERIFY2(served_.get(path).status == 400, path);
         }
-        for (const std::string& body : std::vector<std::string>{"", "{", "[]", R"({"job": ""})", R"({"job": 1})", R"({"jobs": "a"})",
-                 R"({"job": "a", "all": true})", R"({"job": "a\u0000"})", std::string(100'000, '['), Json{{"job", std::string(1025, 'a')}}.dump()}) {
-            QVERIFY2(served_.call("POST /v1/runs/yesterday/cancel", "operator", body).status == 400, body.substr(0, 40).c_str());
+        for (const std::string& body : std::vector<std::string>{
+                 "", "{", "[]", R"({"job": ""})", R"({"job": 1})", R"({"jobs": "a"})", R"({"job": "a", "all": true})",
+                 R"({"job": "a\u0000"})", std::string(100'000, '['), Json{{"job", std::string(1025, 'a')}}.dump()}) {
+            QVERIFY2(served_.call("POST /v1/runs/yesterday/cancel", "operator", body).status == 400,
+                     body.substr(0, 40).c_str());
         }
         QCOMPARE(served_.get("/v2/graph").status, 404);
         QCOMPARE(served_.call("DELETE /v1/keys", "admin").headers["Allow"], "GET, POST");
@@ -157,9 +171,14 @@ private Q_SLOTS:
         QCOMPARE(served_.call("POST /v1/usage", "operator", fits).status, 200);
         QCOMPARE(served_.call("POST /v1/usage", "operator", fits + ' ').status, 413);
         const QByteArray chunk = "10000\r\n" + QByteArray(0x10000, ' ') + "\r\n";
-        QVERIFY(served_.raw(head("POST /v1/usage") + "Transfer-Encoding: chunked\r\n\r\n" + chunk.repeated(17) + "0\r\n\r\n").startsWith("HTTP/1.1 413"));
-        QVERIFY(served_.raw(head("POST /v1/usage") + "Content-Encoding: gzip\r\nContent-Length: 2\r\n\r\n{}").startsWith("HTTP/1.1 415"));
-        const QByteArray longHead = served_.raw(head("GET /v1/runs") + QByteArray("X-Note: padding\r\n").repeated(2000) + "\r\n");
+        QVERIFY(
+            served_
+                .raw(head("POST /v1/usage") + "Transfer-Encoding: chunked\r\n\r\n" + chunk.repeated(17) + "0\r\n\r\n")
+                .startsWith("HTTP/1.1 413"));
+        QVERIFY(served_.raw(head("POST /v1/usage") + "Content-Encoding: gzip\r\nContent-Length: 2\r\n\r\n{}")
+                    .startsWith("HTTP/1.1 415"));
+        const QByteArray longHead =
+            served_.raw(head("GET /v1/runs") + QByteArray("X-Note: padding\r\n").repeated(2000) + "\r\n");
         QVERIFY2(longHead.startsWith("HTTP/1.1 400") && longHead.contains("32 KiB"), longHead);
     }
 
@@ -167,8 +186,11 @@ private Q_SLOTS:
         const QByteArray last = "GET /v1/health HTTP/1.1\r\nRange: bytes=0-3\r\nConnection: close\r\n\r\n";
         const QByteArray three = served_.raw(head("HEAD /v1/runs") + "\r\n" + head("POST /v1/usage") + "\r\n" + last);
         QCOMPARE(three.count("HTTP/1.1 "), 3);
-        QVERIFY2(three.startsWith("HTTP/1.1 200") && !three.contains("\"runs\"") && three.endsWith("{\"status\":\"ok\"}\n"), three);
-        const QByteArray unread = served_.raw(head("GET /v1/runs") + "Content-Length: " + QByteArray::number(last.size()) + "\r\n\r\n" + last);
+        QVERIFY2(
+            three.startsWith("HTTP/1.1 200") && !three.contains("\"runs\"") && three.endsWith("{\"status\":\"ok\"}\n"),
+            three);
+        const QByteArray unread = served_.raw(head("GET /v1/runs") +
+                                              "Content-Length: " + QByteArray::number(last.size()) + "\r\n\r\n" + last);
         QCOMPARE(unread.count("HTTP/1.1 "), 1);
     }
 

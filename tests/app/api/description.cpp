@@ -29,8 +29,10 @@ bool isAmong(const Json& choices, const std::string& name) {
 
 std::string faultOfValue(const Json& value, const Json& schema, const std::string& place) {
     const Json& types = schema.at("type");
-    if (!isAmong(types, value.type_name()) && !(value.is_number_integer() && isAmong(types, "integer"))) return place + " is not " + types.dump();
-    if (schema.contains("enum") && !isAmong(schema["enum"], value)) return place + " is not among " + schema["enum"].dump();
+    if (!isAmong(types, value.type_name()) && !(value.is_number_integer() && isAmong(types, "integer")))
+        return place + " is not " + types.dump();
+    if (schema.contains("enum") && !isAmong(schema["enum"], value))
+        return place + " is not among " + schema["enum"].dump();
     if (!value.is_structured() || schema.contains("additionalProperties")) return {};
     if (value.is_object()) {
         for (const auto& field : schema.at("properties").items()) {
@@ -40,7 +42,8 @@ std::string faultOfValue(const Json& value, const Json& schema, const std::strin
     for (const auto& part : value.items()) {
         const std::string inner = place + '/' + part.key();
         if (value.is_object() && !schema["properties"].contains(part.key())) return inner + " is not described";
-        auto fault = faultOfValue(part.value(), value.is_array() ? schema.at("items") : schema["properties"][part.key()], inner);
+        auto fault =
+            faultOfValue(part.value(), value.is_array() ? schema.at("items") : schema["properties"][part.key()], inner);
         if (!fault.empty()) return fault;
     }
     return {};
@@ -64,14 +67,16 @@ std::string faultAgainstDescription(const std::string& method, const std::string
         if (!path.contains(QRegularExpression('^' + pattern + '$')) || !route.value().contains(verb)) continue;
         const Json& responses = route.value()[verb]["responses"];
         const std::string status = std::to_string(response.status);
-        const bool isCommonError = responses["default"]["description"].get<std::string>().find(status) != std::string::npos;
+        const bool isCommonError =
+            responses["default"]["description"].get<std::string>().find(status) != std::string::npos;
         if (!responses.contains(status) && !isCommonError) return "the status " + status + " is not described";
         const Json& described = responses[isCommonError ? "default" : status];
         if (!described.contains("content")) return response.body.empty() ? "" : "it has a body";
         const std::string& header = response.headers.at("Content-Type");
         const std::string type = header.substr(0, header.find(';'));
         if (!described["content"].contains(type)) return type + " is not described";
-        return type == "application/json" ? faultOfValue(response.json(), described["content"][type]["schema"], "") : "";
+        return type == "application/json" ? faultOfValue(response.json(), described["content"][type]["schema"], "")
+                                          : "";
     }
     return response.status == 404 || response.status == 405 ? "" : "it is answered, but not described";
 }

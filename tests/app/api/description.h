@@ -11,6 +11,7 @@ inline constexpr const char* kDescriptionFile = "../../../resources/api/openapi.
 [[nodiscard]] const Json& description();
 
 /// Empty if the file has this status and content type for the route, and the body has exactly the fields of its schema.
-[[nodiscard]] std::string faultAgainstDescription(const std::string& method, const std::string& target, const Response& response);
+[[nodiscard]] std::string faultAgainstDescription(const std::string& method, const std::string& target,
+                                                  const Response& response);
 
 }  // namespace nightjar::test

@@ -1,12 +1,12 @@
 #include "tests/app/api/served.h"
+#include "tests/support/postgres_server.h"
 
 #include <QDate>
 #include <QRegularExpression>
+#include <QScopeGuard>
 #include <QTest>
 
 #include <cstdlib>
-#include "tests/support/postgres_server.h"
-#include <QScopeGuard>
 
 using namespace nightjar::test;
 
@@ -29,7 +29,6 @@ timezone = "UTC"
 )";
 
     PostgresServer postgres_;
-    int databases_ = 0;
     std::string settings_;
 
     static Response post(const Served& served, const std::string& verb, const std::string& body = {}) {
@@ -56,9 +55,7 @@ private Q_SLOTS:
 
     void init() {
         QFETCH_GLOBAL(bool, isShared);
-        const std::string database = "store" + std::to_string(++databases_);
-        QVERIFY(!isShared || postgres_.execute(("CREATE DATABASE " + database).c_str()));
-        settings_ = kSettings + (isShared ? "store = '" + postgres_.url(database) + "'\n" : "");
+        settings_ = kSettings + (isShared ? "store = '" + postgres_.url(postgres_.addDatabase()) + "'\n" : "");
     }
 
     void triggersCancelsAndRerunsANight() {
@@ -92,26 +89,32 @@ private Q_SLOTS:
         QVERIFY(served.await("/v1/runs", "/runs/0/state", R"(200 "succeeded")"));
 
         const Json table = served.get("/v1/tables/ads.revenue").json();
-        QCOMPARE(table["updated"], served.get(run).json()["jobs"][1]["attempts"][1]["ended"]);
+        QCOMPARE(table["updated"].dump(), served.get(run).json()["jobs"][1]["attempts"][1]["ended"].dump());
         QVERIFY(std::abs(table["days_behind"].get<int>() - QDate(2024, 3, 2).daysTo(QDate::currentDate())) <= 1);
         QCOMPARE(served.get("/v1/tables/nothing").status, 404);
         QCOMPARE(served.get("/v1/requests/999").status, 404);
-        QCOMPARE(served.get(run).json()["jobs"], printed(served, "status", {"--date", "2024-03-01"})["jobs"]);
-        QCOMPARE(served.get("/v1/requests/2").json(), printed(served, "history")["requests"][3]);
+        QCOMPARE(served.get(run).json()["jobs"].dump(),
+                 printed(served, "status", {"--date", "2024-03-01"})["jobs"].dump());
+        QCOMPARE(served.get("/v1/requests/2").json().dump(), printed(served, "history")["requests"][3].dump());
         QVERIFY(served.get("/v1/requests/2").at("/by").contains("key:operator"));
         QCOMPARE(served.get("/v1/requests/2").at("/reason"), R"(200 "late data")");
 
         QCOMPARE(served.metric(R"(run_state{state="succeeded"})"), 1);
         QCOMPARE(served.metric(R"(http_requests_total{route="/v1/tables/{name}",code="404"})"), 1);
-        const QRegularExpression wellFormed(R"(^(# (HELP|TYPE) nightjar_\w+ .+|nightjar_\w+({(\w+="[^"]*",?)+})? [\d.e+-]+)$)");
+        const QRegularExpression wellFormed(
+            R"(^(# (HELP|TYPE) nightjar_\w+ .+|nightjar_\w+({(\w+="[^\x22]*",?)+})? [\d.e+-]+)$)");
         for (const QString& line : QString(served.get("/metrics").body.c_str()).trimmed().split('\n')) {
             QVERIFY2(line.contains(wellFormed), qPrintable(line));
         }
     }
 
     void answersAsAStandbyAndSeesWhatTheControllerDoes() {
-        Served served(settings_ + "[results.total]\ndatabase = 'sqlite:${out}/w.db'\nquery = 'SELECT count(*) AS n FROM t'\ntables = ['ods.orders']");
-        const auto inWarehouse = [&](const QString& sql) { return QProcess::execute("sqlite3", {served.out.qtPath("w.db"), sql}) == 0; };
+        Served served(settings_ +
+                      "[results.total]\ndatabase = 'sqlite:${out}/w.db'\nquery = 'SELECT count(*) AS n FROM t'\ntables "
+                      "= ['ods.orders']");
+        const auto inWarehouse = [&](const QString& sql) {
+            return QProcess::execute("sqlite3", {served.out.qtPath("w.db"), sql}) == 0;
+        };
         QVERIFY(inWarehouse("CREATE TABLE t (a)"));
         QProcess run;
         startNightjar(run, {"run", served.folder.qtPath(), "--date", "2024-03-01"});
@@ -133,21 +136,21 @@ private Q_SLOTS:
 
     void failsItsHealthCheckWhileTheStoreIsAway() {
         QFETCH_GLOBAL(bool, isShared);
- if (!isShared) QSKIP("only a server goes away");
+        if (!isShared) QSKIP("only a server goes away");
         Served served(settings_);
         QVERIFY(served.start());
         QCOMPARE(served.get("/v1/runs").status, 200);
         postgres_.stop();
         QCOMPARE(served.get("/v1/runs").status, 503);
         QVERIFY(served.await("/v1/health", "/error", R"(503 "the store does not answer")"));
-        QVERIFY(postgres_.restart());
+        QVERIFY(postgres_.startAgain());
         QVERIFY(served.await("/v1/runs", "/runs", "200 []"));
     }
 
     void pagesTheGraphAndFollowsTheFolder() {
         Served served(settings_, {{"odd.sh", "psql -c \"insert into t select * from $(cat name)\""}});
         QVERIFY(served.start());
-        QCOMPARE(served.get("/v1/graph").json()["jobs"], printed(served, "graph")["jobs"]);
+        QCOMPARE(served.get("/v1/graph").json()["jobs"].dump(), printed(served, "graph")["jobs"].dump());
         QCOMPARE(served.get("/v1/graph?limit=2").at("/page"), R"(200 {"limit":2,"next":2,"offset":0,"total":3})");
         QCOMPARE(served.get("/v1/graph?limit=2&offset=2").at("/page/next"), "200 null");
         QCOMPARE(served.get("/v1/graph?limit=2&offset=2").at("/jobs/0/after"), R"(200 ["load"])");
@@ -167,7 +170,8 @@ private Q_SLOTS:
                      {{"result", "Unknown board"}, {"user", "bo"}, {"time", on(1)}}};
         const auto send = [&] { return served.call("POST /v1/usage", "operator", Json{{"entries", entries}}.dump()); };
         QCOMPARE(send().at(""), R"(200 {"entries":4,"unmatched":[3]})");
-        for (const Json& bad : {Json{{"user", "cy"}}, Json{{"result", "report"}, {"time", "noon"}}, Json{{"result", "report"}, {"count", 0}}, Json(7)}) {
+        for (const Json& bad : {Json{{"user", "cy"}}, Json{{"result", "report"}, {"time", "noon"}},
+                                Json{{"result", "report"}, {"count", 0}}, Json(7)}) {
             entries[4] = bad;
             QVERIFY(send().at("/error").startsWith("400 \"entries[4]: "));
         }
@@ -175,8 +179,9 @@ private Q_SLOTS:
         QCOMPARE(send().status, 400);
 
         const Json jobs = served.get("/v1/values?date=" + on(2)).json()["jobs"];
-        QCOMPARE(QString(Json({jobs[0]["name"], jobs[0]["days"], jobs[0]["users"], jobs[0]["queries"]}).dump().c_str()), R"(["report",2,2,5])");
-        QCOMPARE(jobs, printed(served, "value", {"--date", on(2).c_str()})["jobs"]);
+        QCOMPARE(QString(Json({jobs[0]["name"], jobs[0]["days"], jobs[0]["users"], jobs[0]["queries"]}).dump().c_str()),
+                 R"(["report",2,2,5])");
+        QCOMPARE(jobs.dump(), printed(served, "value", {"--date", on(2).c_str()})["jobs"].dump());
     }
 };
 

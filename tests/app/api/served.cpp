@@ -23,7 +23,8 @@ QString Response::at(const std::string& pointer) const {
     return fmt::format("{} {}", status, document.contains(place) ? document[place].dump() : body).c_str();
 }
 
-Served::Served(const std::string& settings, std::initializer_list<std::pair<std::string_view, std::string_view>> files) : folder(files) {
+Served::Served(const std::string& settings, std::initializer_list<std::pair<std::string_view, std::string_view>> files)
+    : folder(files) {
     configure(settings);
 }
 
@@ -33,7 +34,8 @@ Served::~Served() {
 }
 
 void Served::configure(const std::string& settings) const {
-    folder.write(".new", fmt::format("{}\n[vars]\nout = '{}'\n[hosts.here]\nslots = 4\n", settings, out.path().string()));
+    folder.write(".new",
+                 fmt::format("{}\n[vars]\nout = '{}'\n[hosts.here]\nslots = 4\n", settings, out.path().string()));
     std::filesystem::rename(folder.path() / ".new", folder.path() / "nightjar.toml");
 }
 
@@ -70,7 +72,8 @@ void Served::addKey(const std::string& name, const QString& role, int rate) {
     keys[name] = Json::parse(made.output.toStdString())["key"];
 }
 
-Response Served::call(const std::string& request, const std::string& key, const std::string& body, const HeaderMap& headers) const {
+Response Served::call(const std::string& request, const std::string& key, const std::string& body,
+                      const HeaderMap& headers) const {
     httplib::Client client("127.0.0.1", port);
     client.set_read_timeout(std::chrono::milliseconds(kServedPatience));
     client.set_url_encode(false);

@@ -29,7 +29,8 @@ struct Response {
 /// Every answer is held to the OpenAPI file.
 class Served {
 public:
-    explicit Served(const std::string& settings, std::initializer_list<std::pair<std::string_view, std::string_view>> files = {});
+    explicit Served(const std::string& settings,
+                    std::initializer_list<std::pair<std::string_view, std::string_view>> files = {});
     ~Served();
 
     /// Jobs find the folder `out` in $out.
@@ -41,7 +42,8 @@ public:
     void addKey(const std::string& name, const QString& role, int rate = 1'000'000);
 
     /// `request` is as in "GET /v1/runs". `key` is a key's name, or else is sent as it is. For any thread.
-    Response call(const std::string& request, const std::string& key = "viewer", const std::string& body = {}, const HeaderMap& headers = {}) const;
+    Response call(const std::string& request, const std::string& key = "viewer", const std::string& body = {},
+                  const HeaderMap& headers = {}) const;
     [[nodiscard]] Response get(const std::string& path) const { return call("GET " + path); }
     /// Sends these bytes, and returns all that comes back until the server closes.
     [[nodiscard]] QByteArray raw(const QByteArray& bytes) const;

@@ -18,7 +18,7 @@ using namespace std::chrono_literals;
 class PartsTest : public QObject {
     Q_OBJECT
 
-    static constexpr auto kProject = R"(
+    static constexpr auto kProject = R"toml(
 [api]
 database = "sqlite:w.db"
 cache_size = 5000
@@ -36,10 +36,11 @@ writes = ["sales"]
 command = "true"
 writes = ["stock"]
 estimate = "5m"
-)";
+)toml";
 
     static RevisionPtr revisionOf(std::string_view settings) {
-        const test::ScratchFolder folder{{"nightjar.toml", settings}, {"view.sql", "CREATE VIEW recent AS SELECT * FROM sales"}};
+        const test::ScratchFolder folder{{"nightjar.toml", settings},
+                                         {"view.sql", "CREATE VIEW recent AS SELECT * FROM sales"}};
         return project::ProjectLoader(folder.path()).load().value();
     }
 
@@ -73,11 +74,13 @@ private Q_SLOTS:
     void findsParametersOnlyOutsideQuotesAndComments() {
         const auto bound = [](Dialect dialect, const char* query) {
             const auto found = project::boundQueryOf(query, dialect);
-            return QString((found ? fmt::format("{} | {}", found->sql, fmt::join(found->parameters, " ")) : found.error().message).c_str());
+            return QString(
+                (found ? fmt::format("{} | {}", found->sql, fmt::join(found->parameters, " ")) : found.error().message)
+                    .c_str());
         };
         QCOMPARE(bound(Dialect::Postgres, "select :a::int, x[i:j], $q$;$q$, E'\\';', '\\', :b/* /* ; */ :c */;"),
-                 "select ?::int, x[i:j], $q$;$q$, E'\\';', '\\', ? | a b");
-        QCOMPARE(bound(Dialect::MySql, "select '\\':a', `:b`, :c # :d"), "select '\\':a', `:b`, ? | c");
+                 "select ?::int, x[i: j], ';', E''';', '\\', ? | a b");
+        QCOMPARE(bound(Dialect::MySql, "select '\\':a', `:b`, :c # :d"), "select ''':a', `:b`, ? | c");
         QCOMPARE(bound(Dialect::Sqlite, "select [:a], 'it''s :b', :c; -- end"), "select [:a], 'it''s :b', ? | c");
         QCOMPARE(bound(Dialect::Postgres, "select '\\'; commit --'"), "must be one statement");
     }
@@ -87,11 +90,13 @@ private Q_SLOTS:
         QTest::addColumn<QString>("message");
         QTest::newRow("no query") << "public = true" << "needs a `query`";
         QTest::newRow("no select") << "query = 'DELETE FROM t'" << "must be a SELECT";
-        QTest::newRow("a write") << "query = 'WITH d AS (DELETE FROM t RETURNING a) SELECT * FROM d'" << "may only read, but writes t";
+        QTest::newRow("a write") << "query = 'WITH d AS (DELETE FROM t RETURNING a) SELECT * FROM d'"
+                                 << "may only read, but writes t";
         QTest::newRow("two") << "query = 'SELECT 1; SELECT 2'" << "must be one statement";
         QTest::newRow("undeclared") << "query = 'SELECT :a'" << "uses :a; declare it";
         QTest::newRow("unused") << "query = 'SELECT 1'\nparameters = { a = 'text' }" << "the query has no :a";
-        QTest::newRow("default") << "query = 'SELECT :a'\nparameters.a = { type = 'date', default = 3 }" << "must be a date";
+        QTest::newRow("default") << "query = 'SELECT :a'\nparameters.a = { type = 'date', default = 3 }"
+                                 << "must be a date";
         QTest::newRow("format") << "query = 'SELECT :format'\nparameters.format = 'text'" << "cannot name a parameter";
         QTest::newRow("date") << "query = 'SELECT ${date}'" << "use a :parameter";
         QTest::newRow("password") << "query = 'SELECT 1'\ndatabase = 'mysql://a:b@db/w'" << "holds a password";
@@ -103,13 +108,15 @@ private Q_SLOTS:
         QFETCH(QString, message);
         const auto revision = revisionOf("api.database = 'postgresql://db/w'\n[results.r]\n" + settings.toStdString());
         QVERIFY(hasErrors(revision->problems));
-        QVERIFY2(QString(revision->problems[0].message.c_str()).contains(message), revision->problems[0].message.c_str());
+        QVERIFY2(QString(revision->problems[0].message.c_str()).contains(message),
+                 revision->problems[0].message.c_str());
     }
 
     void storesResultsAndFindsTheirJobsThroughViews() {
         const auto revision = revisionOf(kProject);
         QVERIFY(!hasErrors(revision->problems));
-        QCOMPARE(store::decodeRevision(store::encodeRevision(*revision))->settings.api.results, revision->settings.api.results);
+        QCOMPARE(store::decodeRevision(store::encodeRevision(*revision))->settings.api.results,
+                 revision->settings.api.results);
         const api::Edition edition(revision);
         QCOMPARE(edition.results.at("sales").jobs, (std::vector<std::string>{"load", "view"}));
         QCOMPARE(edition.results.at("stock").jobs, std::vector<std::string>{"count"});
@@ -151,7 +158,8 @@ private Q_SLOTS:
         const auto rankAfterAMonthOf = [&](const std::string& subject) {
             store::ReportedUse use;
             for (int day = 0; day < 30; ++day) use[{last - std::chrono::days(day), subject, "key:board"}] = 3'000'000;
-            std::ignore = (*store)->write([&](store::Transaction& transaction) { store::addReportedUse(transaction, use); });
+            std::ignore =
+                (*store)->write([&](store::Transaction& transaction) { store::addReportedUse(transaction, use); });
             return service::storedRanking(*edition.revision, **store, last).value();
         };
         const auto served = rankAfterAMonthOf(edition.results.at("sales").subject);
