@@ -9,6 +9,8 @@
 #include <csv.h>
 #include <fmt/format.h>
 
+#include <cmath>
+
 namespace nightjar::api {
 namespace {
 
@@ -23,13 +25,18 @@ Cell numberCell(std::string digits) {
     return {std::move(digits), isNumber};
 }
 
+Cell realCell(double number) {
+    if (std::isfinite(number)) return {fmt::to_string(number), true};
+    return {std::isnan(number) ? "NaN" : number > 0 ? "Infinity" : "-Infinity"};
+}
+
 Cell cellOf(const QVariant& value, const QSqlField& column) {
     constexpr int kPostgresTimestampWithZone = 1184;
     switch (value.typeId()) {
         case QMetaType::Bool:
             return {value.toBool() ? "true" : "false", true};
         case QMetaType::Double:
-            return numberCell(fmt::to_string(value.toDouble()));
+            return realCell(value.toDouble());
         case QMetaType::Char:
         case QMetaType::SChar:
         case QMetaType::UChar:
