@@ -2,6 +2,7 @@
 
 #include "ui/graph/graph_page.h"
 #include "ui/hosts/hosts_page.h"
+#include "ui/night/changes_section.h"
 #include "ui/night/failure_source.h"
 #include "ui/plan/plan_page.h"
 #include "ui/runs/runs_page.h"
@@ -11,7 +12,9 @@
 namespace nightjar::ui {
 
 void installPages(Workspace& workspace) {
-    // Value comes first, so that its section of the inspector stands above the others.
+    workspace.addInspectorSection(new ChangesSection(workspace));
+
+    // Value's section of the inspector stands above those of the other pages.
     installValue(workspace);
 
     // Plan adds the inspector's Priority.

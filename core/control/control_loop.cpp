@@ -147,7 +147,7 @@ private:
             // Read here and not by the intake, whose view may be older than this loop's last commit.
             const auto read = store_.read([&](store::Transaction& transaction) {
                 if (auto& newest = requested.newest) {
-                    newest->unmet = unmetPrecedents(transaction, *newest->revision, requested.request.date);
+                    completePin(transaction, *newest, requested.request.date);
                 }
                 if (controller_.holds(requested.request.date)) return;
                 requested.stored = loadNight(transaction, loop_.options_, requested.request.date, requested.newest);

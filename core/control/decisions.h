@@ -1,4 +1,5 @@
 #pragma once
+#include "core/control/canaries.h"
 #include "core/control/precedents.h"
 #include "core/model/alert.h"
 #include "core/model/host_load.h"
@@ -20,6 +21,7 @@ struct Pin {
     plan::Workload workload;
     Instant origin;  ///< The moment from which the workload's times count.
     Precedents unmet;
+    Canaries canaries;
 };
 
 struct Start {

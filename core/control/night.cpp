@@ -133,6 +133,10 @@ void Night::attemptEnded(const Attempt& attempt, Instant now) {
     const auto job = jobOf(attempt);
     if (const auto host = hostIdOf(*pin_.revision, attempt.host)) dispatcher_->release(*host, job);
     planning_.wantForecast();
+    if (attempt.state == JobState::Succeeded && attempt.revision == pin_.id) {
+        const Job& member = board_.graph().job(board_.graph().find(attempt.job).value());
+        if (pin_.canaries.succeeded(member)) offerFamily(member, now);
+    }
     if (attempt.date != run_.date) return;
     if (attempt.state != JobState::Succeeded) planning_.wantSearch();
 
@@ -196,6 +200,8 @@ std::optional<Attempt> Night::place(Instant now) {
                           .revision = pin_.id,
                           .started = now};
     claim(attempt, placement->task);
+    const Job& job = board_.graph().job(placement->task);
+    if (pin_.canaries.started(job)) offerFamily(job, now);
     return attempt;
 }
 

@@ -114,6 +114,7 @@ private:
     [[nodiscard]] std::string obstacleTo(JobId id);
     [[nodiscard]] std::string awaitOutside(JobId id, Instant now);
     void offer(JobId id, Instant now);
+    void offerFamily(const Job& member, Instant now);
     void explainShortages(Instant now);
     [[nodiscard]] std::optional<HostId> hostToProbe(JobId id) const;
     [[nodiscard]] bool isWorthWaiting(Standing standing) const;

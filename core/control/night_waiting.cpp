@@ -26,7 +26,7 @@ std::string Night::obstacleTo(JobId id) {
         following_[id] = unmet->second;
         return waitsForPrecedent(name, unmet->second);
     }
-    return {};
+    return pin_.canaries.obstacleTo(job, board_);
 }
 
 std::string Night::awaitOutside(JobId id, Instant now) {
@@ -59,12 +59,21 @@ void Night::offer(JobId id, Instant now) {
     }
 }
 
+void Night::offerFamily(const Job& member, Instant now) {
+    for (const JobId id : board_.graph().ids()) {
+        if (board_.graph().job(id).family == member.family && board_.isUnblocked(id)) offer(id, now);
+    }
+}
+
 void Night::release(Instant now) {
     for (; !delayed_.empty() && delayed_.begin()->first <= now; delayed_.erase(delayed_.begin())) {
         toOffer_.push_back(delayed_.begin()->second);
     }
     for (const JobId id : std::exchange(toOffer_, {})) offer(id, now);
-    for (const JobId id : board_.takeTouched()) offer(id, now);
+    for (const JobId id : board_.takeTouched()) {
+        offer(id, now);
+        if (pin_.canaries.isCanary(board_.graph().job(id))) offerFamily(board_.graph().job(id), now);
+    }
     std::erase_if(delayed_, [this](const auto& entry) { return !board_.isUnblocked(entry.second); });
 
     const auto isConnecting = [this](const HostSettings& host) {

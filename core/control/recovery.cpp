@@ -1,12 +1,15 @@
 #include "core/control/recovery.h"
 
 #include "core/store/host_records.h"
+#include "core/store/last_success.h"
 #include "core/store/revisions.h"
 #include "core/store/runs.h"
 #include "core/store/task_lookup.h"
 
 namespace nightjar::control {
+namespace {
 
+/// Nothing is waited for that lies before the project's first date, or that was no job yet when its date ran.
 Precedents unmetPrecedents(store::Transaction& transaction, const Revision& revision, BusinessDate date) {
     Precedents unmet = precedentsOf(revision, date);
     const auto first = unmet.empty() ? std::nullopt : store::firstDate(transaction);
@@ -19,6 +22,20 @@ Precedents unmetPrecedents(store::Transaction& transaction, const Revision& revi
     return unmet;
 }
 
+}  // namespace
+
+void completePin(store::Transaction& transaction, Pin& pin, BusinessDate date) {
+    pin.unmet = unmetPrecedents(transaction, *pin.revision, date);
+    const auto lastSuccess = [&](const Job& job) {
+        const auto success = store::lastSuccessOf(transaction, job);
+        return success ? std::optional(success->revision) : std::nullopt;
+    };
+    pin.canaries =
+        Canaries(pin.id, *pin.revision,
+                 {lastSuccess, [&](const Job& job) { return store::lastRevisionTried(transaction, date, job.name); },
+                  [&](RevisionId id) { return store::loadRevision(transaction, id); }});
+}
+
 std::optional<StoredNight> loadNight(store::Transaction& transaction, const ControlOptions& options, BusinessDate date,
                                      const std::optional<Pin>& known) {
     auto run = store::loadRun(transaction, date);
@@ -26,8 +43,8 @@ std::optional<StoredNight> loadNight(store::Transaction& transaction, const Cont
     if (known && known->id == run->revision) return StoredNight{*run, *known, store::loadTasks(transaction, date)};
     const RevisionPtr revision = store::loadRevision(transaction, run->revision);
     if (!revision) return std::nullopt;
-    Pin pin{run->revision, revision, options.loadWorkload(*revision, transaction, run->started), run->started,
-            unmetPrecedents(transaction, *revision, date)};
+    Pin pin{run->revision, revision, options.loadWorkload(*revision, transaction, run->started), run->started};
+    completePin(transaction, pin, date);
     return StoredNight{*run, std::move(pin), store::loadTasks(transaction, date)};
 }
 

@@ -5,8 +5,8 @@
 
 namespace nightjar::control {
 
-/// Nothing is waited for that lies before the project's first date, or that was no job yet when its date ran.
-[[nodiscard]] Precedents unmetPrecedents(store::Transaction& transaction, const Revision& revision, BusinessDate date);
+/// Adds what earlier attempts mean for that date: its unmet precedents, and its canaries.
+void completePin(store::Transaction& transaction, Pin& pin, BusinessDate date);
 
 /// None if the date has never run. `known` spares reading a revision that is in memory already.
 [[nodiscard]] std::optional<StoredNight> loadNight(store::Transaction& transaction, const ControlOptions& options,

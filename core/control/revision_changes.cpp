@@ -5,7 +5,6 @@
 #include <algorithm>
 
 namespace nightjar::control {
-namespace {
 
 bool runsTheSame(const Revision& before, const Job& old, const Revision& after, const Job& job) {
     const auto isUnchanged = [&](const std::string& path) {
@@ -16,8 +15,6 @@ bool runsTheSame(const Revision& before, const Job& old, const Revision& after, 
     return old.command == job.command && old.settings.args == job.settings.args && isUnchanged(job.runFile) &&
            isUnchanged(job.path) && std::ranges::all_of(job.parts, isUnchanged);
 }
-
-}  // namespace
 
 std::string describeChanges(const Revision& before, const Revision& after) {
     std::map<std::string_view, std::vector<std::string>> changes;

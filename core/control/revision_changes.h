@@ -7,6 +7,9 @@
 
 namespace nightjar::control {
 
+/// Whether the two have the same command, arguments, script and parts.
+[[nodiscard]] bool runsTheSame(const Revision& before, const Job& old, const Revision& after, const Job& job);
+
 /// A sentence that names the jobs that were added, removed or changed.
 [[nodiscard]] std::string describeChanges(const Revision& before, const Revision& after);
 

@@ -312,6 +312,21 @@ private Q_SLOTS:
         QVERIFY(demo.output.contains(R"("host": "etl1")") && demo.output.contains(R"("host": "etl2")"));
         QVERIFY(outline(demo.output).count(":succeeded/0") >= 40);
     }
+
+    void aChangedScriptRunsForItsCanaryFirst() {
+        const Project project("[jobs.each]\nfor_each = { game = ['a', 'b', 'c'] }\ncanary = 1");
+        const std::string noted = "#!/bin/sh\necho $game >>$out/ledger\n";
+        project.folder.write("each.sh", noted);
+        QCOMPARE(runNightjar({"run", project.folder.qtPath(), "--date", "2024-02-28"}).status, 0);
+        project.folder.write("each.sh", noted + "exit 5");
+        QCOMPARE(outline(project.call("run").output), "failed each@a:failed/5 each@b:waiting each@c:waiting");
+        QCOMPARE(outline(project.call("run").output), "failed each@a:failed/5/5 each@b:waiting each@c:waiting");
+        // Back as it was, it needs no canary: all three start, and fail.
+        project.folder.write("each.sh", noted);
+        std::filesystem::remove(project.out.path() / "ledger");
+        std::filesystem::create_directory(project.out.path() / "ledger");
+        QCOMPARE(outline(project.call("run").output), "failed each@a:failed/5/5/2 each@b:failed/2 each@c:failed/2");
+    }
 };
 
 QTEST_GUILESS_MAIN(RunTest)

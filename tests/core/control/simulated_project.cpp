@@ -61,6 +61,20 @@ control::Pin SimulatedProject::pinOf(RevisionId id, BusinessDate date) const {
         if (runs.empty() || earlier < runs.begin()->first) return true;
         return tasks.contains(earlier) && control::isFollowable(tasks.at(earlier).at(job));
     });
+    const auto latest = [this](const Job& job, const auto& counts) {
+        std::optional<RevisionId> found;
+        for (const auto& entry : attempts) {
+            if (entry.second.job == job.name && counts(entry.second)) found = entry.second.revision;
+        }
+        return found;
+    };
+    pin.canaries = control::Canaries(
+        id, *revision,
+        {[&](const Job& job) {
+             return latest(job, [](const Attempt& each) { return each.state == JobState::Succeeded; });
+         },
+         [&](const Job& job) { return latest(job, [&](const Attempt& each) { return each.date == date; }); },
+         [this](RevisionId earlier) { return revisions_[earlier.index()]; }});
     return pin;
 }
 
