@@ -27,6 +27,10 @@ std::optional<ClusterNode> parseNode(std::istream& fields) {
     return node;
 }
 
+std::string noNodeIn(const std::string& partition) {
+    return "Slurm lists no node in the partition " + partition + "; `sinfo` names those that there are";
+}
+
 void sumNodesInto(HostSample& sample, std::span<const ClusterNode> nodes) {
     sample = {.at = sample.at,
               .diskTotal = sample.diskTotal,

@@ -4,6 +4,7 @@
 #include <istream>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace nightjar::hosts {
@@ -12,6 +13,9 @@ inline constexpr std::size_t kMostNodesShown = 500;
 
 /// One NODE line of the supervisor. None if it is garbled.
 [[nodiscard]] std::optional<ClusterNode> parseNode(std::istream& fields);
+
+/// Why a host whose partition has no node is refused.
+[[nodiscard]] std::string noNodeIn(const std::string& partition);
 
 /// Puts the nodes' sums in place of the login node's CPU and memory. What counts as used is what Slurm has allocated.
 void sumNodesInto(HostSample& sample, std::span<const ClusterNode> nodes);

@@ -178,8 +178,7 @@ void SlurmQueue::hearListing(std::istream& fields) {
 Reachable<std::string> SlurmQueue::endPoll(Clock::time_point now) {
     Poll poll = *std::exchange(poll_, std::nullopt);
     if (poll.nodes.empty() && !settings_.slurm.partition.empty() && !hasAnswered_ && entries_.empty()) {
-        return refused(fmt::format("Slurm lists no node in the partition {}; `sinfo` names those that there are",
-                                   settings_.slurm.partition));
+        return refused(noNodeIn(settings_.slurm.partition));
     }
     lastPoll_ = now;
     hasAnswered_ = true;

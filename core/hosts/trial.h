@@ -13,7 +13,7 @@ namespace nightjar::hosts {
 struct Trial {
     std::string failure;  ///< Empty if the host can run jobs.
     SshAccess access;
-    HostSample sample;  ///< Its cores and memory.
+    HostSample sample;  ///< Its cores and memory; for Slurm, those of the nodes.
 };
 
 /// Logs in over SSH, and sees that the host has the tools and that its spool could be made. It writes nothing there.

@@ -15,13 +15,14 @@ Result<std::vector<project::SettingChange>> changesToAdd(const HostSettings& hos
     const auto set = [&](const char* key, project::SettingValue value) {
         changes.push_back({{"hosts", host.name, key}, std::move(value)});
     };
-    set("kind", std::string(nameOf(HostKind::Ssh)));
+    set("kind", std::string(nameOf(host.kind == HostKind::Slurm ? HostKind::Slurm : HostKind::Ssh)));
     set("address", host.address);
     if (host.port != 0) set("port", std::int64_t{host.port});
     for (const auto& [key, text] : {std::pair("user", host.user),
                                     {"identity", host.identity},
                                     {"password_command", host.passwordCommand},
-                                    {"jump", host.jump}}) {
+                                    {"jump", host.jump},
+                                    {"partition", host.slurm.partition}}) {
         if (!text.empty()) set(key, text);
     }
     set("slots", std::int64_t{host.slots});

@@ -116,12 +116,25 @@ withdraw() {
     ) </dev/null 3>&- &
 }
 
+# list_nodes PARTITION
+list_nodes() {
+    nj_scope=${1:+--partition=$1}
+    nj_said=$(sinfo --noheader --Node "${nj_scope:---all}" \
+        '--Format=NodeList:0|,StateLong:0|,CPUsState:0|,Memory:0|,AllocMem:0|,Reason:0' 2>&1) ||
+        nj_give_up "$(nj_complain UNPOLLED "$nj_said")"
+    printf '%s\n' "$nj_said" | awk -F '|' 'NF >= 6 && !seen[$1]++ {
+        split($3, cpus, "/")
+        print "NODE", $1, $2, cpus[1], cpus[4], $4 + 0, $5 + 0, substr($6, 1, 300)
+        fflush()
+    }'
+}
+
 # poll PARTITION SUFFIX [ID]...: one squeue for all the attempts, whose names end in SUFFIX and their id, and one sinfo.
 poll() {
     nj_fence
     (
         export LC_ALL=C
-        nj_scope=${1:+--partition=$1}
+        nj_partition=$1
         shift
         if [ $# -gt 1 ]; then
             nj_said=$(squeue --noheader --all --states=all "--user=$nj_user" '--format=%j|%i|%T|%N|%r' 2>&1) ||
@@ -133,14 +146,7 @@ poll() {
                     fflush()
                 }' "$@" || nj_give_up UNPOLLED "awk has failed"
         fi
-        nj_said=$(sinfo --noheader --Node "${nj_scope:---all}" \
-            '--Format=NodeList:0|,StateLong:0|,CPUsState:0|,Memory:0|,AllocMem:0|,Reason:0' 2>&1) ||
-            nj_give_up "$(nj_complain UNPOLLED "$nj_said")"
-        printf '%s\n' "$nj_said" | awk -F '|' 'NF >= 6 && !seen[$1]++ {
-            split($3, cpus, "/")
-            print "NODE", $1, $2, cpus[1], cpus[4], $4 + 0, $5 + 0, substr($6, 1, 300)
-            fflush()
-        }'
+        list_nodes "$nj_partition"
         echo POLLED
     ) </dev/null 3>&- &
 }

@@ -1,6 +1,7 @@
 #include "ui/hosts/activity_card.h"
 
 #include "ui/hosts/attempt_model.h"
+#include "ui/hosts/node_model.h"
 #include "ui/hosts/process_model.h"
 #include "ui/hosts/table_roles.h"
 #include "ui/kit/buttons.h"
@@ -81,12 +82,18 @@ ActivityCard::ActivityCard(Workspace& workspace)
       view_(new SegmentedControl({tr("All"), tr("Jobs only"), tr("Attempts")})),
       figures_(new Label({}, TextStyle::Small, Tone::Muted)),
       processModel_(new ProcessModel(this)),
+      nodeModel_(new NodeModel(this)),
       attemptModel_(new AttemptModel(workspace, this)),
       processes_(activityTable(processModel_, {80, 0, 170, 78, 76, 90}, ProcessModel::CpuColumn,
                                [this](int row) {
                                    const std::string job = processModel_->jobAt(row);
                                    if (!job.empty()) workspace_.showLog(job);
                                })),
+      nodes_(activityTable(nodeModel_, {96, 150, 0, 84, 76, 160}, NodeModel::NameColumn,
+                           [this](int row) {
+                               const auto jobs = nodeModel_->jobsAt(row);
+                               if (!jobs.empty()) workspace_.showLog(jobs.front());
+                           })),
       attempts_(activityTable(attemptModel_, {0, 140, 84, 88, 100, 100}, AttemptModel::StartColumn,
                               [this](int row) {
                                   const Attempt attempt = attemptModel_->attempts()[static_cast<std::size_t>(row)];
@@ -95,6 +102,9 @@ ActivityCard::ActivityCard(Workspace& workspace)
       empty_(new EmptyState) {
     processes_->setObjectName("processes");
     processes_->setAccessibleName(tr("Processes"));
+    nodes_->setObjectName("nodes");
+    nodes_->setAccessibleName(tr("Nodes"));
+    nodes_->sortByColumn(NodeModel::NameColumn, Qt::AscendingOrder);
     attempts_->setObjectName("attempts");
     attempts_->setAccessibleName(tr("Attempts"));
     figures_->setObjectName("hostFigures");
@@ -103,23 +113,40 @@ ActivityCard::ActivityCard(Workspace& workspace)
     makeFlush();
     body()->setContentsMargins(5, 0, 5, 6);
     body()->addWidget(figures_);
-    for (auto* part : std::initializer_list<QWidget*>{processes_, attempts_, empty_}) body()->addWidget(part, 1);
+    for (auto* part : std::initializer_list<QWidget*>{processes_, nodes_, attempts_, empty_})
+        body()->addWidget(part, 1);
     connect(view_, &SegmentedControl::chosen, this, &ActivityCard::viewChanged);
 }
 
 void ActivityCard::showHost(const service::HostReport& host) {
     const auto view = static_cast<ActivityView>(view_->current());
+    QTableView* shown = processes_;
     if (view == ActivityView::Attempts) {
+        shown = attempts_;
         showAttempts(host.settings.name);
+    } else if (host.settings.kind == HostKind::Slurm) {
+        shown = nodes_;
+        showNodes(host, view == ActivityView::JobsOnly);
     } else {
         showProcesses(host, view == ActivityView::JobsOnly);
     }
-    const bool hasProcesses = view != ActivityView::Attempts && processModel_->rowCount() > 0;
-    const bool hasAttempts = view == ActivityView::Attempts && attemptModel_->rowCount() > 0;
-    figures_->setVisible(hasProcesses);
-    processes_->setVisible(hasProcesses);
-    attempts_->setVisible(hasAttempts);
-    empty_->setVisible(!hasProcesses && !hasAttempts);
+    const bool hasRows = shown->model()->rowCount() > 0;
+    figures_->setVisible(hasRows && shown == processes_);
+    for (auto* table : {processes_, nodes_, attempts_}) table->setVisible(hasRows && table == shown);
+    empty_->setVisible(!hasRows);
+}
+
+void ActivityCard::showNodes(const service::HostReport& host, bool withJobsOnly) {
+    nodeModel_->showHost(host, withJobsOnly);
+    const auto closed =
+        static_cast<std::size_t>(std::ranges::count(host.cluster.nodes, false, &ClusterNode::takesJobs));
+    header()->setTitle(tr("Nodes of %1").arg(toQt(host.settings.name)));
+    header()->setSubtitle(closed == 0 ? QString() : countText(closed, tr("%1 takes no job"), tr("%1 take no job")));
+    if (host.cluster.nodes.empty()) {
+        empty_->set({}, tr("No nodes to show"), tr("They are listed while Slurm answers."));
+    } else {
+        empty_->set({}, tr("No job is running here"), tr("“All” has the cluster’s other nodes."));
+    }
 }
 
 void ActivityCard::showProcesses(const service::HostReport& host, bool jobsOnly) {

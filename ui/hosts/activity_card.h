@@ -7,6 +7,7 @@ class QTableView;
 namespace nightjar::ui {
 
 class AttemptModel;
+class NodeModel;
 class ProcessModel;
 class SegmentedControl;
 
@@ -24,14 +25,17 @@ Q_SIGNALS:
 
 private:
     void showProcesses(const service::HostReport& host, bool jobsOnly);
+    void showNodes(const service::HostReport& host, bool withJobsOnly);
     void showAttempts(const std::string& host);
 
     Workspace& workspace_;
     SegmentedControl* view_;
     Label* figures_;
     ProcessModel* processModel_;
+    NodeModel* nodeModel_;
     AttemptModel* attemptModel_;
     QTableView* processes_;
+    QTableView* nodes_;
     QTableView* attempts_;
     EmptyState* empty_;
 };

@@ -1,5 +1,6 @@
 #include "ui/hosts/add_host_dialog.h"
 
+#include "core/project/settings/slurm_keys.h"
 #include "core/service/new_host.h"
 #include "ui/kit/buttons.h"
 #include "ui/kit/panels.h"
@@ -41,6 +42,8 @@ AddHostDialog::AddHostDialog(Workspace& workspace, QWidget* parent)
       identity_(hostField("identity", tr("The agent, then your usual keys"))),
       passwordCommand_(hostField("passwordCommand", tr("Prints the password or passphrase: pass show etl"))),
       jump_(hostField("jump", tr("user@bastion:22, if it is reached through one"))),
+      kind_(new SegmentedControl({tr("On the host"), tr("Through Slurm")})),
+      partition_(hostField("partition", tr("The default"))),
       name_(hostField("hostName", {})),
       slots_(hostField("slots", tr("A slot per core"))),
       outcome_(new Card),
@@ -54,9 +57,10 @@ AddHostDialog::AddHostDialog(Workspace& workspace, QWidget* parent)
     addOutcome();
     addAlternative(test_);
     confirm()->setText(tr("Add host"));
-    for (auto* field : {address_, port_, user_, identity_, passwordCommand_, jump_}) {
+    for (auto* field : {address_, port_, user_, identity_, passwordCommand_, jump_, partition_}) {
         connect(field, &QLineEdit::textChanged, this, &AddHostDialog::forgetTrial);
     }
+    connect(kind_, &SegmentedControl::chosen, this, &AddHostDialog::forgetTrial);
     connect(test_, &Button::clicked, this, &AddHostDialog::test);
     connect(trust_, &Button::clicked, this, &AddHostDialog::trustKey);
     forgetTrial();
@@ -83,11 +87,15 @@ void AddHostDialog::addForm() {
     place(tr("Key file"), identity_, 2, 0, 3);
     place(tr("Password command"), passwordCommand_, 3, 0, 3);
     place(tr("Jump host"), jump_, 4, 0, 3);
-    place(tr("Name"), name_, 5, 0, 1);
-    place(tr("Slots"), slots_, 5, 2, 1);
+    form->addWidget(new Label(tr("Jobs run"), TextStyle::Small, Tone::Muted), 5, 0);
+    form->addWidget(kind_, 5, 1, Qt::AlignLeft);
+    place(tr("Partition"), partition_, 5, 2, 1);
+    place(tr("Name"), name_, 6, 0, 1);
+    place(tr("Slots"), slots_, 6, 2, 1);
     form->setColumnStretch(1, 2);
     form->setColumnStretch(3, 1);
-    const QList<QWidget*> order{address_, user_, port_, identity_, passwordCommand_, jump_, name_, slots_};
+    const QList<QWidget*> order{address_, user_, port_,      identity_, passwordCommand_,
+                                jump_,    kind_, partition_, name_,     slots_};
     body()->addLayout(form);
     for (qsizetype at = 1; at < order.size(); ++at) setTabOrder(order[at - 1], order[at]);
 }
@@ -109,20 +117,26 @@ void AddHostDialog::addOutcome() {
 
 HostSettings AddHostDialog::entered() const {
     return {.name = textIn(name_).empty() ? service::nameForAddress(textIn(address_)) : textIn(name_),
-            .kind = HostKind::Ssh,
+            .kind = isSlurm() ? HostKind::Slurm : HostKind::Ssh,
             .address = textIn(address_),
             .port = port_->text().toInt(),
             .user = textIn(user_),
             .identity = textIn(identity_),
             .jump = textIn(jump_),
             .passwordCommand = textIn(passwordCommand_),
-            .slots = slots_->hasAcceptableInput() ? slots_->text().toInt() : cores_};
+            .slots = slots_->hasAcceptableInput() ? slots_->text().toInt() : defaultSlots_,
+            .slurm = {.partition = isSlurm() ? textIn(partition_) : ""}};
+}
+
+bool AddHostDialog::isSlurm() const {
+    return kind_->current() == 1;
 }
 
 void AddHostDialog::forgetTrial() {
     std::exchange(stop_, {}).request_stop();
     trial_.drop();
     name_->setPlaceholderText(toQt(service::nameForAddress(textIn(address_))));
+    partition_->setEnabled(isSlurm());
     confirm()->setEnabled(false);
     test_->setEnabled(!textIn(address_).empty());
     test_->setDefault(true);
@@ -153,13 +167,14 @@ void AddHostDialog::showTrial(const hosts::Trial& trial) {
         return showOutcome(Tone::Danger, QStringLiteral("exclamation-triangle-fill"),
                            NightWords::asSentence(trial.failure), access.key);
     }
-    cores_ = std::max(1, trial.sample.cores);
-    slots_->setPlaceholderText(QString::number(cores_));
+    const int cores = std::max(1, trial.sample.cores);
+    defaultSlots_ = isSlurm() ? project::kSlurmSlots : cores;
+    slots_->setPlaceholderText(QString::number(defaultSlots_));
     const auto through = access.jump.empty() ? QString() : tr(", through %1").arg(toQt(access.jump));
     showOutcome(Tone::Success, QStringLiteral("check-circle-fill"),
                 tr("Logged in as %1 with %2%3. It has %4 and %5 of memory.")
                     .arg(toQt(access.user), toQt(access.method), through,
-                         countText(static_cast<std::size_t>(cores_), tr("%1 core"), tr("%1 cores")),
+                         countText(static_cast<std::size_t>(cores), tr("%1 core"), tr("%1 cores")),
                          toQt(formatBytes(trial.sample.memoryTotal))),
                 access.key);
     confirm()->setEnabled(true);

@@ -13,9 +13,10 @@ namespace nightjar::ui {
 class Card;
 class IconLabel;
 class Label;
+class SegmentedControl;
 
-/// Declares an SSH host in nightjar.toml, once a login to it has worked. It never asks for a secret: at 03:00 nobody
-/// would be there to type it again.
+/// Declares an SSH or Slurm host in nightjar.toml, once a login to it has worked. It never asks for a secret: at 03:00
+/// nobody would be there to type it again.
 class AddHostDialog : public Question {
     Q_OBJECT
 
@@ -29,6 +30,7 @@ private:
     void addForm();
     void addOutcome();
     [[nodiscard]] HostSettings entered() const;
+    [[nodiscard]] bool isSlurm() const;
     void forgetTrial();
     void test();
     void showTrial(const hosts::Trial& trial);
@@ -43,6 +45,8 @@ private:
     QLineEdit* identity_;
     QLineEdit* passwordCommand_;
     QLineEdit* jump_;
+    SegmentedControl* kind_;
+    QLineEdit* partition_;
     QLineEdit* name_;
     QLineEdit* slots_;
     Card* outcome_;
@@ -52,7 +56,7 @@ private:
     Button* trust_;
     Button* test_;
     std::optional<hosts::HostKey> unknownKey_;
-    int cores_ = 1;
+    int defaultSlots_ = 1;
     std::stop_source stop_;
     LatestAnswer trial_;
 };

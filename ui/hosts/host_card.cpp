@@ -1,5 +1,6 @@
 #include "ui/hosts/host_card.h"
 
+#include "core/hosts/slurm_nodes.h"
 #include "core/store/host_records.h"
 #include "ui/hosts/host_menu.h"
 #include "ui/hosts/job_strip.h"
@@ -25,6 +26,24 @@ QString shareText(Bytes total, Bytes available) {
     const auto whole = toQt(formatBytes(total));
     if (used.section(u' ', -1) == whole.section(u' ', -1)) used = used.section(u' ', 0, 0);
     return HostCard::tr("%1 of %2").arg(used, whole);
+}
+
+Entry slotEntry(const Attempt& attempt, const service::HostReport& report) {
+    const auto entry = [&](JobState shown, const QString& aside) {
+        const auto look = lookOf(shown);
+        return Entry{
+            .icon = look.icon, .tone = look.tone, .title = toQt(attempt.job), .aside = aside, .subject = attempt.job};
+    };
+    if (attempt.state != JobState::Running) return entry(attempt.state, lookOf(attempt.state).word.toLower());
+    const auto elapsed =
+        durationText(std::chrono::ceil<std::chrono::seconds>(std::max(Duration(), currentInstant() - attempt.started)));
+    if (report.settings.kind != HostKind::Slurm) return entry(attempt.state, elapsed);
+    const auto job = std::ranges::find(report.cluster.jobs, attempt.id, &ClusterJob::attempt);
+    if (job == report.cluster.jobs.end() || job->node.empty()) {
+        return entry(JobState::Waiting, HostCard::tr("queued for %1").arg(elapsed));
+    }
+    // How much of its time was spent in the queue is known only once it has ended.
+    return entry(attempt.state, HostCard::tr("on %1").arg(toQt(job->node)));
 }
 
 }  // namespace
@@ -144,6 +163,9 @@ void HostCard::focusInEvent(QFocusEvent* event) {
 void HostCard::showReport(const service::HostReport& report, std::span<const HostSample> charted,
                           const TimeWindow& window, int jobRows) {
     QStringList facts{toQt(nameOf(report.settings.kind))};
+    if (const auto nodes = report.cluster.nodes.size(); nodes > 0 && nodes < hosts::kMostNodesShown) {
+        facts << countText(nodes, tr("%1 node"), tr("%1 nodes"));
+    }
     if (!report.samples.empty()) {
         const auto& sample = report.samples.back();
         facts << countText(static_cast<std::size_t>(sample.cores), tr("%1 core"), tr("%1 cores"))
@@ -218,7 +240,10 @@ void HostCard::showLoad(const service::HostReport& report, std::span<const HostS
                              .memoryAvailable = std::min(settings.minFreeMemory, latest.memoryTotal)};
     const auto memoryLimit =
         atLimit.memoryAvailable > 0 ? std::optional(percentOf(atLimit, LoadMeasure::Memory)) : std::nullopt;
-    show(cpu_, LoadMeasure::Cpu, Tone::Accent, cpuLimit, cpuLimit ? tr("limit %1%").arg(*cpuLimit) : QString());
+    QString cpuDetail = cpuLimit ? tr("limit %1%").arg(*cpuLimit) : QString();
+    if (settings.kind == HostKind::Slurm)
+        cpuDetail = tr("%1 of %2 allocated").arg(qRound(latest.load)).arg(latest.cores);
+    show(cpu_, LoadMeasure::Cpu, Tone::Accent, cpuLimit, cpuDetail);
     show(memory_, LoadMeasure::Memory, Tone::Teal, memoryLimit, shareText(latest.memoryTotal, latest.memoryAvailable));
     show(disk_, LoadMeasure::Disk, Tone::Faint, std::nullopt, shareText(latest.diskTotal, latest.diskAvailable));
 
@@ -229,16 +254,7 @@ void HostCard::showLoad(const service::HostReport& report, std::span<const HostS
 
 void HostCard::showSlots(const service::HostReport& report, int jobRows) {
     std::vector<Entry> entries;
-    for (const auto& attempt : report.live) {
-        const auto look = lookOf(attempt.state);
-        const auto elapsed =
-            std::chrono::ceil<std::chrono::seconds>(std::max(Duration(), currentInstant() - attempt.started));
-        entries.push_back({.icon = look.icon,
-                           .tone = look.tone,
-                           .title = toQt(attempt.job),
-                           .aside = attempt.state == JobState::Running ? durationText(elapsed) : look.word.toLower(),
-                           .subject = attempt.job});
-    }
+    for (const auto& attempt : report.live) entries.push_back(slotEntry(attempt, report));
     const auto used = static_cast<int>(entries.size());
     gauge_->setSlots(used, report.settings.slots,
                      report.status.condition == HostCondition::Away ? Tone::Unknown : Tone::Running);

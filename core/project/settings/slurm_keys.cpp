@@ -10,8 +10,6 @@
 namespace nightjar::project {
 namespace {
 
-constexpr int kSlurmSlots = 16;
-
 /// With one of these, an attempt would not be one job that Nightjar can find again and read the log of.
 bool isReservedSbatchOption(std::string_view argument) {
     static constexpr std::array<std::string_view, 16> kReserved{

@@ -8,6 +8,9 @@ namespace nightjar::project {
 
 class TableReader;
 
+/// How many jobs a Slurm host is given at once, unless `slots` says otherwise.
+inline constexpr int kSlurmSlots = 16;
+
 /// Reads the keys of a `[hosts.NAME]` table that are about Slurm. The host's kind has to be set.
 void readSlurmKeys(TableReader& table, HostSettings& host);
 

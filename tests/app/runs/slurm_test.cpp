@@ -145,7 +145,7 @@ private Q_SLOTS:
 
     void tellsATimeoutAnOutsideCancelAndAFailedNodeApart() {
         const std::string polite = "trap 'exit 0' TERM; " + kHeld;
-        configure(job("end/timeout", polite, "timeout = '1s'\npartition = 'second'") +
+        configure(job("end/timeout", polite, "timeout = '3s'\npartition = 'second'") +
                   job("end/scancel", polite, "retries = 1\npartition = 'second'") +
                   job("end/node", kHeld, "retries = 1\npriority = 1\ncpus = 2"));
         QProcess run;
