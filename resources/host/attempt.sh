@@ -22,16 +22,24 @@ if [ "$nj_mode" = batch ]; then
     done
     [ ! -L "$nj_root/claims/$nj_id" ] || exit 1
     # Slurm signals every process of a job that it ends. Whatever the job then exits with, it has not succeeded.
-    trap '[ -s "$nj_work.stop" ] || [ -s "$nj_work.result" ] || echo lost >"$nj_work.stop"' TERM
-    echo $(($(date +%s%3N) - nj_submitted)) >"$nj_work.waited" || exit 1
+    trap '[ -s "$nj_work.stop" ] || echo lost >"$nj_work.stop"' TERM
+    nj_waited=$(($(date +%s%3N) - nj_submitted))
     # In the background, the job would ignore INT and QUIT unless they are set back.
     nj_plain=
     ! env --default-signal=INT true 2>/dev/null || nj_plain=--default-signal=INT,QUIT
     env $nj_plain setsid sh "$0" run "$nj_root" "$nj_id" "$@" 2>/dev/null &
     wait $!
+    # The signal may reach the job before it reaches this shell.
+    [ -e "$nj_work.stop" ] || sleep 0.5
+    trap '' TERM
     [ ! -e "$nj_work.stop" ] || nj_signal "$nj_id" 0 || nj_signal "$nj_id" KILL
+    if read -r nj_ending nj_status nj_rest <"$nj_work.result" && read -r nj_reason <"$nj_work.stop"; then
+        nj_ending=$nj_reason
+        echo "$nj_ending $nj_status $nj_rest" >"$nj_work.result"
+    fi 2>/dev/null
+    echo "$nj_waited" >"$nj_work.waited"
     # So Slurm's own records tell success from failure too.
-    read -r nj_ending nj_status _ 2>/dev/null <"$nj_work.result" && [ "$nj_ending" = exited ] || exit 1
+    [ "$nj_ending" = exited ] || exit 1
     exit "$nj_status"
 fi
 

@@ -4,7 +4,7 @@
 #
 #   work/ID.try     the lock of whoever submits or withdraws it; not empty once sbatch may have been called
 #   work/ID.job     Slurm's number for it
-#   work/ID.waited  how many milliseconds it waited in the queue
+#   work/ID.waited  how many milliseconds it waited in the queue; it is written last, once the result is final
 #
 # A job is known by its name, which ends in the attempt's id: a number can be lost with sbatch's answer, and is given
 # out again by a Slurm that starts afresh. Slurm's commands can take long, so they all run in the background.
@@ -155,7 +155,7 @@ poll() {
 collect() {
     for nj_id; do
         nj_work=$nj_root/work/$nj_id
-        nj_read_result || continue
+        if [ ! -s "$nj_work.waited" ] || ! nj_read_result; then continue; fi
         if [ "$nj_status" = 0 ] && [ ! -e "$nj_work.stop" ]; then nj_report "$nj_id"; else echo "ENDING $nj_id"; fi
     done
     sizes SIZE "$@"

@@ -164,6 +164,16 @@ private Q_SLOTS:
         QCOMPARE(ledger().size(), 3);
     }
 
+    void aJobThatEndsWellOnSlurmsSignalHasNotSucceeded() {
+        configure(job("polite", "trap 'exit 0' TERM; " + kNoted + "; sleep 600 & wait",
+                      "for_each = { part = ['1', '2', '3', '4'] }"));
+        QProcess run;
+        project_->start(run);
+        QTRY_COMPARE_WITH_TIMEOUT(ledger().size(), 4, kPatience);
+        QVERIFY(cluster_.run("scancel", cluster_.jobs("polite", "%i")));
+        QCOMPARE(fields(finish(run), "jobs", {"state"}), "cancelled, cancelled, cancelled, cancelled");
+    }
+
     void saysWhatSlurmRefuses() {
         configure(job("refused", kNoted, "memory = '1TiB'"));
         const auto run = project_->call("run");
