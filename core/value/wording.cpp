@@ -70,7 +70,8 @@ std::vector<std::string> whatWasRead(const Ranking& ranking) {
 std::vector<std::string> warningsOf(const Ranking& ranking) {
     const Evidence& evidence = ranking.evidence;
     if (evidence.sources.empty() && !evidence.first) {
-        return {"There is no query log, so no use is known. Give one with --log, or set logs under [value]."};
+        return {fmt::format("There is no query log, so {} is known. Give one with --log, or set logs under [value].",
+                            evidence.served > 0 ? "only the use of published results" : "no use")};
     }
     if (!evidence.first) {
         return {

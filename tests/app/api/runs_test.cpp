@@ -147,6 +147,21 @@ private Q_SLOTS:
         QVERIFY(served.await("/v1/runs", "/runs", "200 []"));
     }
 
+    void letsOnlyTheDatabasesAdminsManageKeys() {
+        QFETCH_GLOBAL(bool, isShared);
+        if (!isShared) QSKIP("only a server has roles");
+        const std::string database = postgres_.addDatabase();
+        Served served(kSettings + ("store = '" + postgres_.url(database) + "'"));
+        QVERIFY(served.start());
+        QVERIFY(postgres_.execute("CREATE ROLE olga LOGIN; CREATE ROLE ada LOGIN;"));
+        QCOMPARE(served.command("store roles", {"--operator", "olga", "--admin", "ada"}).status, 0);
+        const auto createAs = [&](const char* user) {
+            return runNightjar({"keys", "create", postgres_.url(database, user).c_str(), user});
+        };
+        QVERIFY(createAs("olga").messages.contains("the database refuses this to olga"));
+        QCOMPARE(served.call("GET /v1/runs", createAs("ada").output.trimmed().toStdString()).status, 200);
+    }
+
     void pagesTheGraphAndFollowsTheFolder() {
         Served served(settings_, {{"odd.sh", "psql -c \"insert into t select * from $(cat name)\""}});
         QVERIFY(served.start());
