@@ -1,4 +1,7 @@
-nightjar_library(ui MOC HEADERS widgets USES nightjar_service Qt6::Widgets Qt6::Charts Qt6::Svg Qt6::DBus)
+find_package(Qt6Keychain REQUIRED)
+
+nightjar_library(ui MOC HEADERS widgets USES nightjar_service Qt6::Widgets Qt6::Charts Qt6::Svg Qt6::DBus
+    PRIVATE qt6keychain)
 qt_add_resources(nightjar_ui style_sheet PREFIX /style BASE kit FILES kit/widgets.qss)
 
 # The icons come from the system's package and are compiled in, so the installed program does not need it.

@@ -59,4 +59,12 @@ Result<> writeDemoProject(const std::filesystem::path& folder, const std::filesy
     return makeDemoDatabase(databasePath);
 }
 
+Result<std::filesystem::path> writeDemoInto(const std::filesystem::path& root) {
+    std::error_code error;
+    if (std::filesystem::exists(root, error) && !std::filesystem::is_empty(root, error)) {
+        return failure("is not empty; name a new folder", root.string());
+    }
+    return writeDemoProject(root / "project", root / "warehouse.sqlite", {}).map([&] { return root / "project"; });
+}
+
 }  // namespace nightjar::service

@@ -11,5 +11,8 @@ namespace nightjar::service {
 /// nightjar.toml. It needs a QCoreApplication.
 [[nodiscard]] Result<> writeDemoProject(const std::filesystem::path& folder, const std::filesystem::path& database,
                                         std::string_view hostTables);
+/// The demo with no hosts of its own, and its warehouse, in a folder that is new or empty. Returns the project's
+/// folder.
+[[nodiscard]] Result<std::filesystem::path> writeDemoInto(const std::filesystem::path& root);
 
 }  // namespace nightjar::service

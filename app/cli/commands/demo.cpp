@@ -4,6 +4,7 @@
 #include "app/cli/output.h"
 #include "app/cli/parameters.h"
 #include "app/cli/run_call.h"
+#include "core/service/demo_project.h"
 
 namespace nightjar::cli {
 namespace {
@@ -11,10 +12,13 @@ namespace {
 class DemoCommand : public Command {
 public:
     std::vector<Parameter> parameters() override {
-        return {{"--terminal", &terminal_, "Run it here, even if there is a display"}, jsonParameter(call_.json)};
+        return {{"--terminal", &terminal_, "Run it here, even if there is a display"},
+                {"--into", &into_, "Only write it into this new folder, to keep and to change"},
+                jsonParameter(call_.json)};
     }
 
     ExitStatus run() override {
+        if (!into_.empty()) return write();
         if (!terminal_ && !call_.json && hasDisplay() && !desktopProgram().isEmpty()) return startDesktop({"--demo"});
         const auto demo = service::Demo::start();
         if (!demo) return report(demo.error(), ExitStatus::WorkFailed);
@@ -24,7 +28,16 @@ public:
     }
 
 private:
+    [[nodiscard]] ExitStatus write() const {
+        const auto project = service::writeDemoInto(into_);
+        if (!project) return report(project.error());
+        if (call_.json) printJson({{"project", project->string()}});
+        printMessage("The demo is in " + project->string() + ", and its warehouse beside it.");
+        return ExitStatus::Done;
+    }
+
     RunCall call_;
+    std::string into_;
     bool terminal_ = false;
 };
 

@@ -1,0 +1,1 @@
+nightjar_benchmark(store SOURCES store_bench.cpp USES nightjar_service nightjar_test_support)
