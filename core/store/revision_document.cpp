@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
+#include <simdjson.h>
 
 #include <algorithm>
 #include <stdexcept>
@@ -275,43 +276,57 @@ Json encode(const Type& value) {
     }
 }
 
+// The document of 10,000 jobs has 12 MB, and every `status` reads it; hence a faster parser than the writer's.
+using Element = simdjson::dom::element;
+
 template <class Type>
-Type known(std::optional<Type> value, const Json& json) {
-    if (!value) throw std::invalid_argument(fmt::format("{} is not a value that this release knows", json.dump()));
+Type known(std::optional<Type> value, std::string_view text) {
+    if (!value) throw std::invalid_argument(fmt::format("\"{}\" is not a value that this release knows", text));
     return *value;
 }
 
 template <class Type>
-void decode(const Json& json, Type& value) {
-    if constexpr (TablesByName<Type>) {
-        for (const auto& [name, table] : json.get_ref<const Json::object_t&>()) decode(table, value[name]);
-    } else if constexpr (Plain<Type>) {
-        json.get_to(value);
+void decode(Element json, Type& value) {
+    if constexpr (std::same_as<Type, bool> || std::floating_point<Type>) {
+        value = json.get<Type>().value();
+    } else if constexpr (std::integral<Type>) {
+        value = static_cast<Type>(json.get_int64().value());
+    } else if constexpr (std::same_as<Type, std::string>) {
+        value = json.get_string().value();
     } else if constexpr (std::same_as<Type, Severity>) {
-        value = json == nameOf(Severity::Warning) ? Severity::Warning : Severity::Error;
+        value = json.get_string().value() == nameOf(Severity::Warning) ? Severity::Warning : Severity::Error;
     } else if constexpr (NamedEnum<Type>) {
-        value = known(fromName<Type>(json.get<std::string>()), json);
+        const std::string_view name = json.get_string().value();
+        value = known(fromName<Type>(name), name);
     } else if constexpr (std::same_as<Type, BusinessDate>) {
-        value = known(BusinessDate::parse(json.get<std::string>()), json);
+        const std::string_view date = json.get_string().value();
+        value = known(BusinessDate::parse(date), date);
     } else if constexpr (requires { typename Type::period; }) {
-        value = Type(json.get<typename Type::rep>());
+        value = Type(json.get_int64().value());
     } else if constexpr (requires { value.has_value(); }) {
         decode(json, value.emplace());
+    } else if constexpr (requires { typename Type::mapped_type; }) {
+        const simdjson::dom::object object = json.get_object().value();
+        value.clear();
+        for (const auto [key, element] : object) decode(element, value[std::string(key)]);
     } else if constexpr (std::ranges::range<Type>) {
-        for (const Json& element : json.get_ref<const Json::array_t&>()) decode(element, value.emplace_back());
+        const simdjson::dom::array list = json.get_array().value();
+        value.clear();
+        value.reserve(list.size());
+        for (const Element element : list) decode(element, value.emplace_back());
     } else {
-        const auto& object = json.get_ref<const Json::object_t&>();
-        fields(value, [&](const char* key, auto& field) {
-            if (const auto found = object.find(key); found != object.end()) decode(found->second, field);
+        const simdjson::dom::object object = json.get_object().value();
+        fields(value, [&](std::string_view key, auto& field) {
+            if (Element found; object[key].get(found) == simdjson::SUCCESS) decode(found, field);
         });
     }
 }
 
-Graph decodeGraph(const Json& json) {
+Graph decodeGraph(Element json) {
     std::vector<Job> jobs;
     std::vector<Edge> edges;
-    if (json.contains("jobs")) decode(json["jobs"], jobs);
-    if (json.contains("edges")) decode(json["edges"], edges);
+    if (Element found; json["jobs"].get(found) == simdjson::SUCCESS) decode(found, jobs);
+    if (Element found; json["edges"].get(found) == simdjson::SUCCESS) decode(found, edges);
     const auto isLoose = [&](const Edge& edge) { return std::max(edge.from, edge.to).index() >= jobs.size(); };
     if (std::ranges::any_of(edges, isLoose)) throw std::invalid_argument("an edge leads to no job");
     return {std::move(jobs), std::move(edges)};
@@ -329,7 +344,8 @@ std::string encodeRevision(const Revision& revision) {
 
 Result<Revision> decodeRevision(std::string_view text) {
     try {
-        const auto json = document::Json::parse(text);
+        simdjson::dom::parser parser;
+        const document::Element json = parser.parse(text.data(), text.size()).value();
         Revision revision;
         document::decode(json, revision);
         revision.graph = document::decodeGraph(json);
