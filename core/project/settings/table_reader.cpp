@@ -93,10 +93,6 @@ std::nullopt_t TableReader::wrong(std::string_view key, std::string_view expecta
     return std::nullopt;
 }
 
-void TableReader::refuse(std::string_view key, std::string_view advice) {
-    if (take(key)) complain(key, fmt::format("is not supported by this release; {}", advice));
-}
-
 void TableReader::reportUnknownKeys() {
     for (const auto& [key, node] : *table_) {
         if (std::ranges::find(known_, key.str()) != known_.end()) continue;

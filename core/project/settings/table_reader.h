@@ -58,8 +58,6 @@ public:
 
     /// `complaint` goes on from the key's name: "must be ...".
     void complain(std::string_view key, std::string_view complaint, Severity severity = Severity::Error);
-    /// Reports the key, if it is there, as one that this release cannot honour.
-    void refuse(std::string_view key, std::string_view advice);
     void reportUnknownKeys();
 
 private:

@@ -145,6 +145,11 @@ private Q_SLOTS:
         QCOMPARE(fields(runNightjar({"history", url("vera"), "--json"}), "requests", {"kind", "database_user"}),
                  "drain ada, rerun otto, run etl");
 
+        QVERIFY(isRefused(runNightjar({"keys", "create", url("otto"), "board"})));
+        QVERIFY(isRefused(runNightjar({"keys", "list", url("otto")})));
+        QCOMPARE(runNightjar({"keys", "create", url("ada"), "board"}).status, 0);
+        QCOMPARE(runNightjar({"keys", "revoke", url("ada"), "board"}).status, 0);
+
         // The same holds for any other client.
         const auto request = [](const QByteArray& kind, const QByteArray& column = {}, const QByteArray& value = {}) {
             return "BEGIN; INSERT INTO requests (id, made, requester, kind, date, subject, reason, jobs, "
@@ -165,6 +170,21 @@ private Q_SLOTS:
         QVERIFY(isRefused(runNightjar(attached("cancel", {"a"}, "otto"))));
         QVERIFY(
             runNightjar({"store", "roles", url("postgres"), "--admin", "no body"}).messages.contains("has no user"));
+    }
+
+    void anOperatorsBackfillIsWithdrawnWhenItIsInterrupted() {
+        const Project project(storeKey() + fmt::format("jobs.a.command = '{}'", kHeld));
+        Serve serve(project.folder.qtPath());
+        QVERIFY(serve.leads() && hasRevision());
+        QCOMPARE(giveRoles().status, 0);
+        QProcess backfill;
+        startNightjar(backfill, {"backfill", url("otto"), "--from", "2024-03-01", "--to", "2024-03-02"});
+        QVERIFY(project.awaitLedger("a\n"));
+        backfill.terminate();
+        const ProgramResult interrupted = finish(backfill);
+        QVERIFY2(fields(runNightjar({"history", url("vera"), "--json"}), "requests", {"date", "outcome"}) ==
+                     "2024-03-02 refused, 2024-03-01 done",
+                 interrupted.messages);
     }
 
     void onlyTheOwnerOnANamedMachineServes() {

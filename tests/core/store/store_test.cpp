@@ -16,6 +16,7 @@
 #include "tests/support/printing.h"
 #include "tests/support/scratch_folder.h"
 
+#include <QFile>
 #include <QSqlRecord>
 
 #include <thread>
@@ -167,6 +168,33 @@ private Q_SLOTS:
         }));
         const auto store = Store::open(folder.path(), WhenMissing::Create);
         QVERIFY(!store && store.error().message.find("newer Nightjar") != std::string::npos);
+    }
+
+    void aStoreOfTheFirstReleaseOpensWhole() {
+        const StoreFolder folder;
+        const Location location = *locate(folder.path());
+        QVERIFY(makeStateFolder(folder.path()));
+        {
+            const auto old = isInPostgres() ? postgresConnection(location.url) : sqliteConnection(location.file);
+            QString script;
+            for (const char* name : {"001-runs", "002-usage", "003-hosts"}) {
+                QFile file(QString(":/migrations/%1.sql").arg(name));
+                QVERIFY(file.open(QFile::ReadOnly));
+                script += file.readAll();
+            }
+            script +=
+                "INSERT INTO store_info VALUES ('old', 3);\n"
+                "INSERT INTO requests VALUES (1, 0, 'etl', 'run', '2024-03-01', '', NULL, NULL, '', '', 0, 0, '')";
+            QVERIFY(old->begin(Access::Migrate));
+            for (const QString& statement : script.split(";\n")) QVERIFY(old->execute(statement.toStdString(), {}));
+            QVERIFY(old->commit(Access::Migrate));
+        }
+        const auto store = *Store::open(folder.path(), WhenMissing::Refuse);
+        QCOMPARE(store->id(), "old");
+        QCOMPARE(*store->read(storedVersion), currentVersion());
+        QCOMPARE(
+            store->read([](Transaction& transaction) { return latestRequests(transaction, 1).at(0).who(); }).value(),
+            "etl");
     }
 
     void namesADamagedStoreAndLeavesItAlone() {

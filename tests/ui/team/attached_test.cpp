@@ -7,12 +7,13 @@
 #include "ui/team/store_passwords.h"
 
 #include <QApplication>
+#include <QDBusConnection>
+#include <QDBusConnectionInterface>
 #include <QLabel>
 #include <QLineEdit>
 #include <QProcess>
 #include <QSignalSpy>
 #include <QTest>
-#include <QThread>
 
 #include <fmt/format.h>
 
@@ -45,7 +46,7 @@ public:
         keyring_.start("gnome-keyring-daemon", {"--foreground", "--unlock", "--components=secrets"});
         keyring_.write("the login's password");
         keyring_.closeWriteChannel();
-        keyring_.waitForReadyRead();
+        keyring_.waitForBytesWritten();
     }
     ~PrivateKeychain() {
         for (QProcess* process : {&keyring_, &bus_}) {
@@ -92,6 +93,8 @@ class AttachedTest : public QObject {
 
 private Q_SLOTS:
     void initTestCase() {
+        QVERIFY(QDBusConnection::sessionBus().isConnected());
+        AWAIT(QDBusConnection::sessionBus().interface()->isServiceRegistered("org.freedesktop.secrets").value());
         QVERIFY(server_.start());
         QVERIFY(server_.execute("CREATE USER locked SUPERUSER PASSWORD 'hunter2'"));
         QVERIFY(server_.askForPasswordOf("locked"));
