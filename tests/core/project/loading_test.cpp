@@ -130,9 +130,9 @@ private Q_SLOTS:
         row("[vars]\ndate = 'x'", "set by Nightjar");
         row("[vars]\nlist = [1]", "a string or a number");
         row("[value]\nk = nan", "a number from");
-        row("[hosts.a]\nkind = 'slurm'\nsbatch_args = ['-N', '2']", "write each option long");
-        row("[hosts.a]\nkind = 'slurm'\nsbatch_args = ['--out=x']", "could not follow the job");
-        row("[hosts.a]\nkind = 'slurm'\npartition = 'a b'", "must name a partition");
+        row("[hosts.a]\nsbatch_args = ['-N', '2']\nkind = 'slurm'", "write each option long");
+        row("[hosts.a]\nsbatch_args = ['--out=x']\nkind = 'slurm'", "could not follow the job");
+        row("[hosts.a]\npartition = 'a b'\nkind = 'slurm'", "must name a partition");
         row("[hosts.a]\nslots = 0", "from 1 to");
         row("[hosts.a]\nslots = 1.5", "whole number");
         row("[hosts.a]\nmin_free_memory = 'lots'", "512MiB");
