@@ -32,7 +32,10 @@ std::map<std::string, std::string> defaultConnectionOptions() {
             {"tcp_user_timeout", "15000"}};
 }
 
+/// Every statement goes by a key. Statistics know nothing of tonight's date, and a plan that was made while a table was
+/// small would go on scanning it.
 constexpr const char* kSessionSettings =
+    "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; "
     "SET lock_timeout = '30s'; SET jit = off; SET bytea_output = hex; SET client_min_messages = error; "
     "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'";
 
