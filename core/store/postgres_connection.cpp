@@ -87,6 +87,8 @@ public:
             // Only using a connection shows that the server has dropped it.
             if (auto begun = send(beginningOf(access)); begun || !isLost()) return begun;
         }
+        // Readers poll, and can be told what the last try gave. A person's request gets a try of its own.
+        if (access == Access::Write) nextTry_.setRemainingTime(0);
         return reconnect().and_then([&] { return send(beginningOf(access)); });
     }
 

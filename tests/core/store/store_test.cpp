@@ -225,6 +225,22 @@ private Q_SLOTS:
         QVERIFY(!one->changedElsewhere());
     }
 
+    void aWriteWorksTheMomentThatTheDatabaseIsBack() {
+        if (!isInPostgres()) return;
+        const std::string database = server().addDatabase();
+        const auto store = *Store::openAt({.url = server().url(database)}, WhenMissing::Create);
+        const auto other = *Store::openAt({.url = server().url()}, WhenMissing::Create);
+        const auto administer = [&](const std::string& sql) {
+            return other->alone([&](Transaction& transaction) { transaction.execute(sql); });
+        };
+        QVERIFY(administer("ALTER DATABASE " + database + " ALLOW_CONNECTIONS false"));
+        QVERIFY(administer("SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE datname = '" +
+                           database + "'"));
+        QVERIFY(!store->read(acceptedJobs) && store->isAway());
+        QVERIFY(administer("ALTER DATABASE " + database + " ALLOW_CONNECTIONS true"));
+        QVERIFY(store->write([](Transaction& transaction) { acceptJob(transaction, "a"); }));
+    }
+
     void writersTakeTurns() {
         const StoreFolder folder;
         std::vector<std::jthread> writers;

@@ -140,8 +140,11 @@ private Q_SLOTS:
         QVERIFY(saysSo);
         QCOMPARE(session.night()->run.state, RunState::Succeeded);
         AWAIT(session.controller().fault.empty());
+        const QSignalSpy failures(&*controller_, &Session::failed);
         controller_->submit({.kind = RequestKind::Rerun, .date = session.date(), .subject = "a"});
-        AWAIT(session.night()->find("a")->attempts.size() == 2 && session.night()->run.state == RunState::Succeeded);
+        AWAIT(!failures.isEmpty() || session.night()->find("a")->attempts.size() == 2);
+        QCOMPARE(failures.value(0).value(0).toString(), "");
+        AWAIT(session.night()->run.state == RunState::Succeeded);
     }
 
     void asksForAPasswordOnceAndThenTakesItFromTheKeychain() {
