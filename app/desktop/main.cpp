@@ -24,6 +24,7 @@ struct Call {
     bool isDemo = false;
     project::LoadOptions options;
     std::optional<ui::ThemeChoice> theme;
+    std::optional<ui::Language> language;
     std::optional<ui::PageId> page;
 };
 
@@ -45,6 +46,7 @@ Result<Call> readCall(const QStringList& arguments) {
                        {"demo", "Open the demo and start its run."},
                        {"dialect", "The SQL dialect, in place of the one in nightjar.toml.", "D"},
                        {"theme", "light, dark or system, for this start only.", "THEME"},
+                       {"language", "en, zh_CN or system, for this start only.", "LANGUAGE"},
                        {"page", "The page to start on: graph, plan, runs, hosts or value.", "PAGE"}});
     if (!parser.parse(arguments)) return failure(parser.errorText().toStdString());
     if (parser.isSet("help")) parser.showHelp();
@@ -59,6 +61,7 @@ Result<Call> readCall(const QStringList& arguments) {
     }
     return readChoice(parser, "dialect", call.options.dialect)
         .and_then([&] { return readChoice(parser, "theme", call.theme); })
+        .and_then([&] { return readChoice(parser, "language", call.language); })
         .and_then([&] { return readChoice(parser, "page", call.page); })
         .map([&] { return call; });
 }
@@ -84,6 +87,7 @@ void quitOnInterrupt() {
 int runWindow(const Call& call) {
     quitOnInterrupt();
     const auto preferences = ui::Preferences::ofUser();
+    ui::applyLanguage(call.language.value_or(preferences.language()));
     ui::applyTheme(call.theme.value_or(preferences.theme()));
     ui::MainWindow window(preferences);
     QObject::connect(&window, &ui::MainWindow::alertRaised, [](const QString& summary, const QString& text) {

@@ -54,7 +54,7 @@ void ErrorBanner::refresh() {
     const auto count = static_cast<std::size_t>(std::ranges::count(problems, Severity::Error, &Problem::severity));
     announce(countText(count, tr("%1 error keeps this project from running"),
                        tr("%1 errors keep this project from running")),
-             toQt(describe(*first)));
+             problemText(*first));
 }
 
 HeldBanner::HeldBanner(Workspace& workspace)
@@ -131,7 +131,7 @@ void FailureBanner::refresh() {
 
 void FailureBanner::announceRun(const Run& run) {
     if (run.state != RunState::Failed) return hide();
-    announce(tr("The run could not finish"), toQt(run.message));
+    announce(tr("The run could not finish"), coreText(run.message));
 }
 
 }  // namespace nightjar::ui

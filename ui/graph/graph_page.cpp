@@ -1,16 +1,24 @@
 #include "ui/graph/graph_page.h"
 
-#include "ui/graph/banners.h"
+#include "ui/design/editor_pane.h"
+#include "ui/design/new_job_dialog.h"
+#include "ui/graph/colourings.h"
+#include "ui/graph/dialect_banner.h"
+#include "ui/graph/graph_commands.h"
+#include "ui/graph/lens_bar.h"
+#include "ui/graph/opening_note.h"
 #include "ui/graph/panel/inspector.h"
 #include "ui/graph/panel/project_panel.h"
-#include "ui/kit/buttons.h"
+#include "ui/graph/panel/selection_panel.h"
 #include "ui/kit/icons.h"
 #include "ui/kit/text.h"
 #include "ui/night/failure_source.h"
 #include "ui/night/job_actions.h"
 #include "ui/night/night_words.h"
 
-#include <QAction>
+#include <QDropEvent>
+#include <QMenu>
+#include <QMimeData>
 #include <QSplitter>
 #include <QStackedWidget>
 
@@ -21,42 +29,95 @@ GraphPage::GraphPage(Workspace& workspace, const FailureSource& failures)
       workspace_(workspace),
       failures_(failures),
       actions_(new JobActions(workspace, this)),
-      view_(new GraphView),
-      empty_(new EmptyState(QStringLiteral("hourglass-split"), tr("Reading the scripts…"))),
-      scope_(new SegmentedControl({tr("All"), tr("Upstream"), tr("Downstream")})),
+      view_(new GraphView(this)),
+      lens_(new GraphLens(workspace, *view_)),
+      commands_(new GraphCommands(workspace, *view_, *lens_)),
+      lengths_(new LengthColouring(workspace)),
+      empty_(new EmptyState),
+      legend_(new Label({}, TextStyle::Small, Tone::Muted)),
+      scope_(new SegmentedControl({tr("All"), tr("Upstream"), tr("Downstream"), tr("Both")})),
+      fold_(new ChoiceButton(tr("Fold"), {tr("Nothing"), tr("Families"), tr("Folders")})),
       colour_(new ChoiceButton(tr("Colour"))),
       side_(new QStackedWidget),
       inspector_(new Inspector(workspace, *actions_)),
+      selectionPanel_(new SelectionPanel(workspace)),
       projectPanel_(new ProjectPanel(workspace)) {
-    auto* banners = columnLayout(8);
-    banners->setContentsMargins(kPageMargin, 0, kPageMargin, 0);
-    banners->addWidget(new ErrorBanner(workspace));
-    banners->addWidget(new HeldBanner(workspace));
-    banners->addWidget(new FailureBanner(workspace, failures, *actions_));
-    body()->setContentsMargins({});
-    body()->setSpacing(8);
-    body()->addLayout(banners);
-    body()->addWidget(view_, 1);
-    body()->addWidget(empty_, 1);
-    view_->setObjectName("graph");
-    view_->hide();
-    setFocusProxy(view_);
+    workspace.addColouring(lengths_);
+    workspace.addColouring(new HostColouring(workspace));
+    actions_->publish();
+    setAcceptDrops(true);
+    addBody();
     addControls();
     addSidePanel();
-    addMenu();
+    addMenus();
 
     progressTick_.setInterval(std::chrono::milliseconds(250));
     connect(&progressTick_, &QTimer::timeout, view_, qOverload<>(&QWidget::update));
-    connect(view_, &GraphView::jobSelected, &workspace, &Workspace::selectJob);
+    connect(view_, &GraphView::jobsSelected, &workspace, &Workspace::selectJobs);
     connect(view_, &GraphView::jobActivated, inspector_, &Inspector::showDetails);
+    connect(view_, &GraphView::foldActivated, lens_,
+            [this](const std::string& fold) { lens_->setFolded(fold, false); });
     connect(&failures, &FailureSource::changed, view_, qOverload<>(&QWidget::update));
     connect(inspector_, &Inspector::edgeExplained, view_, &GraphView::setExplainedParent);
+    connect(lens_, &GraphLens::changed, this, &GraphPage::showLens);
+    connect(commands_->criticalChain, &QAction::toggled, this, &GraphPage::showLitPath);
+    connect(commands_, &GraphCommands::ringFound, this, [this](const std::vector<std::string>& ring) {
+        ring_ = ring;
+        showLitPath();
+    });
     connect(&workspace, &Workspace::selectedJobChanged, this, &GraphPage::showSelection);
     connect(&workspace, &Workspace::jobRequested, view_, &GraphView::revealSelection);
-    connect(&workspace.session(), &service::Session::projectChanged, this, &GraphPage::showProject);
+    connect(&workspace.session(), &service::Session::projectChanged, lens_, &GraphLens::followProject);
     connect(&workspace.session(), &service::Session::nightChanged, this, &GraphPage::showNight);
     followTheme(this, [this] { showColouring(); });
     showSelection();
+}
+
+QSplitter* GraphPage::makeSplitter(Qt::Orientation orientation, QWidget* main, QWidget* other, int otherSize,
+                                   const char* key) {
+    auto* splitter = new QSplitter(orientation);
+    splitter->setHandleWidth(1);
+    splitter->setChildrenCollapsible(false);
+    splitter->addWidget(main);
+    splitter->addWidget(other);
+    splitter->setStretchFactor(0, 1);
+    splitter->setSizes({1000, workspace_.preferences().recall(key, otherSize).toInt()});
+    connect(splitter, &QSplitter::splitterMoved, this,
+            [this, splitter, key] { workspace_.preferences().remember(key, splitter->sizes().last()); });
+    return splitter;
+}
+
+void GraphPage::addBody() {
+    auto* lensBar = new LensBar(workspace_, *lens_);
+    auto* above = columnLayout(8);
+    above->setContentsMargins(kPageMargin, 0, kPageMargin, 0);
+    for (auto* part : std::initializer_list<QWidget*>{
+             new ErrorBanner(workspace_), new DialectBanner(workspace_), new HeldBanner(workspace_),
+             new FailureBanner(workspace_, failures_, *actions_), lensBar, legend_}) {
+        above->addWidget(part);
+    }
+    auto* middle = new QWidget;
+    auto* column = columnLayout(0, middle);
+    for (auto* part : std::initializer_list<QWidget*>{view_, empty_, new OpeningNote(workspace_)})
+        column->addWidget(part, 1);
+    auto* editor = new EditorPane(workspace_);
+    body()->setContentsMargins({});
+    body()->setSpacing(8);
+    body()->addLayout(above);
+    body()->addWidget(makeSplitter(Qt::Vertical, middle, editor, 270, "graph/editorHeight"), 1);
+
+    for (auto* action : {commands_->newJob, commands_->importCrontab}) {
+        empty_->addButton(firstSteps_.emplace_back(new Button(action->text())));
+        connect(firstSteps_.back(), &Button::clicked, action, &QAction::trigger);
+    }
+    legend_->setObjectName("legend");
+    view_->setObjectName("graph");
+    for (auto* part : std::initializer_list<QWidget*>{view_, empty_, legend_}) part->hide();
+    setFocusProxy(view_);
+    connect(commands_->filter, &QAction::triggered, lensBar, &LensBar::startFiltering);
+    connect(lensBar, &LensBar::cleared, view_, qOverload<>(&QWidget::setFocus));
+    connect(editor, &EditorPane::closed, view_, qOverload<>(&QWidget::setFocus));
+    connect(&workspace_, &Workspace::editRequested, view_, &GraphView::revealSelection, Qt::QueuedConnection);
 }
 
 void GraphPage::addControls() {
@@ -66,28 +127,34 @@ void GraphPage::addControls() {
         connect(entry, &JobColouring::changed, this, &GraphPage::showColouring);
     }
     colour_->setOptions(colourings);
+    colour_->setCurrent(workspace_.preferences().recall("graph/colour").toInt());
+    fold_->setCurrent(static_cast<int>(lens_->options().rule));
     scope_->setToolTip(tr("Select a job to see only what it needs, or what needs it"));
-    header()->addControl(scope_);
-    header()->addControl(colour_);
-    if (colourings.size() == 1) colour_->hide();
-    connect(scope_, &SegmentedControl::chosen, this, [this](int index) { setScope(static_cast<GraphScope>(index)); });
-    connect(colour_, &ChoiceButton::chosen, this, &GraphPage::showColouring);
+    for (auto* control : std::initializer_list<QWidget*>{scope_, fold_, colour_}) header()->addControl(control);
+    for (auto* choice : {fold_, colour_}) {
+        choice->allowEliding();
+        choice->menu()->setTitle(choice->accessibleName());
+        workspace_.commands().add(CommandGroup::ViewGraph, {choice->menu()->menuAction()});
+    }
+    connect(scope_, &SegmentedControl::chosen, this,
+            [this](int index) { lens_->setScope(static_cast<GraphScope>(index)); });
+    connect(fold_, &ChoiceButton::chosen, this,
+            [this](int index) { lens_->setFoldRule(static_cast<FoldRule>(index)); });
+    connect(colour_, &ChoiceButton::chosen, this, [this](int index) {
+        workspace_.preferences().remember("graph/colour", index);
+        showColouring();
+    });
 }
 
 void GraphPage::addSidePanel() {
-    side_->addWidget(projectPanel_);
-    side_->addWidget(inspector_);
-    side_->setMinimumWidth(320);
-    auto* splitter = new QSplitter;
-    splitter->setHandleWidth(1);
-    splitter->setChildrenCollapsible(false);
+    for (auto* panel : std::initializer_list<QWidget*>{projectPanel_, inspector_, selectionPanel_})
+        side_->addWidget(panel);
+    side_->setMinimumWidth(340);
     layout()->removeWidget(mainArea());
-    splitter->addWidget(mainArea());
-    splitter->addWidget(side_);
-    splitter->setStretchFactor(0, 1);
-    splitter->setSizes({1000, 348});
-    layout()->addWidget(splitter);
+    layout()->addWidget(makeSplitter(Qt::Horizontal, mainArea(), side_, 348, "graph/panelWidth"));
 
+    connect(commands_->jobSettings, &QAction::triggered, this, [this] { showSettings("retries"); });
+    connect(commands_->runAfter, &QAction::triggered, this, [this] { showSettings("after"); });
     connect(&workspace_, &Workspace::logRequested, inspector_, &Inspector::showLog);
     connect(&workspace_, &Workspace::problemsRequested, this, [this] {
         workspace_.selectJob({});
@@ -99,48 +166,131 @@ void GraphPage::addSidePanel() {
     });
 }
 
+void GraphPage::addMenus() {
+    const GraphCommands& all = *commands_;
+    auto* general = new QMenu(this);
+    for (const QList<QAction*>& group : {QList{all.filter, all.criticalChain, all.tables, all.tidy},
+                                         {all.newJob, all.importCrontab, all.exportPicture}}) {
+        general->addSeparator();
+        general->addActions(group);
+    }
+    const auto addButton = [this](const char* icon, const QString& description) {
+        auto* button = new Button({}, ButtonKind::Normal, QString::fromLatin1(icon));
+        button->setToolTip(description);
+        button->setAccessibleName(description);
+        header()->addControl(button);
+        return button;
+    };
+    addButton("three-dots", tr("Filter, critical chain, tables and export"))->setMenu(general);
+    connect(addButton("plus-lg", tr("New job")), &Button::clicked, all.newJob, &QAction::trigger);
+
+    auto* runs = new QAction(icon("clock-history"), tr("Show its runs"), this);
+    connect(runs, &QAction::triggered, this, [this] { workspace_.showPage(PageId::Runs); });
+    const QList own{all.scopes[1], all.scopes[2], all.fold, all.runAfter, all.jobSettings};
+    auto* several = new QMenu(this);
+    several->addActions(own + QList{all.newJob});
+    const auto showMenu = [=, this](const QPoint& position) {
+        if (workspace_.selectedJobs().size() == 1) return actions_->showMenu(position, own + QList{runs});
+        (workspace_.selectedJobs().empty() ? general : several)->popup(position);
+    };
+    connect(view_, &GraphView::menuRequested, this, showMenu);
+    connect(inspector_, &Inspector::menuRequested, this, showMenu);
+}
+
+void GraphPage::dragEnterEvent(QDragEnterEvent* event) {
+    const auto files = event->mimeData()->urls();
+    if (!workspace_.session().project() || files.isEmpty() || !std::ranges::all_of(files, &QUrl::isLocalFile)) return;
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+}
+
+void GraphPage::dropEvent(QDropEvent* event) {
+    for (const QUrl& file : event->mimeData()->urls()) NewJobDialog::takeDropped(workspace_, file.toLocalFile(), this);
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+}
+
 JobColouring* GraphPage::colouring() const {
     return colour_->current() > 0 ? workspace_.colourings()[static_cast<std::size_t>(colour_->current() - 1)] : nullptr;
 }
 
-void GraphPage::showProject() {
-    const auto revision = workspace_.session().project();
-    const bool isFirst = view_->isHidden();
-    const bool hasJobs = revision->graph.size() > 0;
-    if (hasErrors(revision->problems)) {
-        empty_->set(QStringLiteral("diagram-3"), tr("No graph yet"),
-                    tr("It appears as soon as you have mended the error and saved the file."));
-    } else {
-        empty_->set(QStringLiteral("diagram-3"), tr("No jobs in this folder"),
-                    tr("A job is an SQL, shell, Python, Java or Scala file that names a table. Save one here and it "
-                       "appears at once. “Other files” says why a script was not taken for one."));
-    }
-    empty_->setVisible(!hasJobs);
-    view_->setVisible(hasJobs);
-    if (isFirst && isVisible()) view_->setFocus();
-    view_->setRevision(revision);
-    if (scope_->current() > 0 && !revision->graph.find(scopeJob_)) setScope(GraphScope::All);
+void GraphPage::showSettings(const char* key) {
+    if (workspace_.selectedJobs().size() > 1) return selectionPanel_->showSettings(key);
+    inspector_->showSettings(key);
+}
+
+void GraphPage::showLens() {
+    const JobChoice& choice = lens_->choice();
+    const auto scripts = static_cast<std::size_t>(
+        std::ranges::count(workspace_.session().project()->files, FileRole::Job, &ProjectFile::role));
+    const QStringList scopes{{}, tr("what %1 needs"), tr("what needs %1"), tr("around %1")};
+    header()->setSubtitle(choice.scope != GraphScope::All
+                              ? scopes[static_cast<int>(choice.scope)].arg(NightWords::someNames(choice.centres))
+                          : scripts == 0 ? QString()
+                                         : countText(scripts, tr("from %1 script"), tr("from %1 scripts")));
+    scope_->setCurrent(static_cast<int>(choice.scope));
+    showEmptiness();
+    showSelection();
     showColouring();
 }
 
-void GraphPage::showColouring() {
+void GraphPage::showEmptiness() {
     const auto revision = workspace_.session().project();
-    if (!revision) return;
-    std::vector<QColor> tints;
-    if (const auto* chosen = colouring()) {
-        for (const auto& job : revision->graph.jobs()) tints.push_back(chosen->colour(job));
+    const bool isNew = revision->graph.size() == 0 && !hasErrors(revision->problems);
+    if (isNew) {
+        empty_->set(
+            QStringLiteral("diagram-3"), tr("No jobs in this folder"),
+            tr("A job is an SQL, shell, Python, Java or Scala file that names a table. Save or drop one here and it "
+               "appears at once. “Files” says why a script was not taken for one."));
+    } else if (revision->graph.size() == 0) {
+        empty_->set(QStringLiteral("diagram-3"), tr("No graph yet"),
+                    tr("It appears as soon as you have mended the error and saved the file."));
+    } else {
+        empty_->set(QStringLiteral("funnel"), tr("No job passes this filter"),
+                    tr("Loosen it above, or press Show all."));
     }
-    view_->setTints(std::move(tints));
-    showSubtitle();
+    for (auto* button : firstSteps_) button->setVisible(isNew);
+    const bool isFirst = view_->isHidden() && empty_->isHidden();
+    empty_->setVisible(lens_->shownCount() == 0);
+    view_->setVisible(lens_->shownCount() > 0);
+    if (isFirst && isVisible()) view_->setFocus();
+}
+
+void GraphPage::showColouring() {
+    if (!view_->scene().looks.revision) return;
     showNight();
+    showLitPath();
+}
+
+void GraphPage::showLitPath() {
+    LitPath path{ring_, Tone::Danger};
+    QStringList legend;
+    const auto* known = commands_->criticalChain->isChecked() ? lengths_->lengths() : nullptr;
+    if (known && ring_.empty()) {
+        path.tone = Tone::Accent;
+        for (const JobId job : known->criticalChain) path.jobs.push_back(known->revision->graph.job(job).name);
+        const auto isGuess = [&](JobId job) { return known->sources[job.index()] == plan::LengthSource::Guess; };
+        legend << tr("Critical chain: %1, %2. No number of hosts makes the night shorter.")
+                      .arg(countText(path.jobs.size(), tr("%1 job"), tr("%1 jobs")), durationText(known->chainLength));
+        if (std::ranges::any_of(known->criticalChain, isGuess)) legend << tr("Some of its lengths are guessed.");
+    }
+    if (const auto* chosen = colouring()) legend << chosen->legend();
+    legend_->setText(legend.join(u' '));
+    legend_->setVisible(!legend.isEmpty());
+    view_->setLitPath(std::move(path));
 }
 
 void GraphPage::showNight() {
     const auto revision = view_->scene().looks.revision;
     if (!revision) return;
     const NightWords words(workspace_);
+    const auto* chosen = colouring();
     std::vector<JobState> states;
-    for (const auto& job : revision->graph.jobs()) states.push_back(words.stateOf(job));
+    std::vector<QColor> tints;
+    for (const auto& job : revision->graph.jobs()) {
+        states.push_back(words.stateOf(job));
+        if (chosen) tints.push_back(chosen->colour(job));
+    }
     const bool needsLook = hasErrors(revision->problems) || std::ranges::any_of(states, isFailure);
     setAttention(needsLook ? std::optional(Tone::Danger) : std::nullopt);
     if (std::ranges::none_of(states, isLive)) {
@@ -148,8 +298,9 @@ void GraphPage::showNight() {
     } else if (!progressTick_.isActive()) {
         progressTick_.start();
     }
+    view_->setTints(std::move(tints));
     view_->setStates(std::move(states));
-    view_->setCaptions([this, words, revision, chosen = colouring()](JobId id) {
+    view_->setCaptions([this, words, revision, chosen](JobId id) {
         const auto& job = revision->graph.job(id);
         auto caption = words.caption(job);
         const auto readers = words.stateOf(job) == JobState::Blocked ? failures_.peopleWhoRead(job.name) : 0;
@@ -160,53 +311,15 @@ void GraphPage::showNight() {
 }
 
 void GraphPage::showSelection() {
+    const auto& jobs = workspace_.selectedJobs();
+    view_->setSelectedJobs(jobs);
     // The Runs page can select a job that has left the project.
-    const auto job = workspace_.findSelectedJob() ? workspace_.selectedJob() : std::string();
-    view_->setSelectedJob(job);
-    side_->setCurrentWidget(job.empty() ? static_cast<QWidget*>(projectPanel_) : inspector_);
-    scope_->segment(1)->setEnabled(!job.empty() || scope_->current() == 1);
-    scope_->segment(2)->setEnabled(!job.empty() || scope_->current() == 2);
-    // A scope stays with the job that it was chosen for, unless the selection has left it.
-    if (!job.empty() && scope_->current() > 0 && !view_->scene().selected)
-        setScope(static_cast<GraphScope>(scope_->current()));
-}
-
-void GraphPage::setScope(GraphScope scope) {
-    if (!workspace_.selectedJob().empty()) scopeJob_ = workspace_.selectedJob();
-    scope_->setCurrent(static_cast<int>(scope));
-    view_->setScope(scope, scopeJob_);
-    showSubtitle();
-    if (scope == GraphScope::All) showSelection();
-}
-
-void GraphPage::showSubtitle() {
-    const auto revision = workspace_.session().project();
-    if (!revision) return;
-    if (scope_->current() > 0) {
-        header()->setSubtitle(
-            (scope_->current() == 1 ? tr("all that %1 needs") : tr("all that needs %1")).arg(toQt(scopeJob_)));
-    } else if (const auto* chosen = colouring()) {
-        header()->setSubtitle(chosen->legend());
-    } else {
-        const auto scripts =
-            static_cast<std::size_t>(std::ranges::count(revision->files, FileRole::Job, &ProjectFile::role));
-        header()->setSubtitle(
-            scripts == 0 ? QString() : countText(scripts, tr("derived from %1 script"), tr("derived from %1 scripts")));
-    }
-}
-
-void GraphPage::addMenu() {
-    auto* upstream = new QAction(icon("arrow-bar-left"), tr("Show what it needs"), this);
-    auto* downstream = new QAction(icon("arrow-bar-right"), tr("Show what needs it"), this);
-    auto* runs = new QAction(icon("clock-history"), tr("Show its runs"), this);
-    connect(upstream, &QAction::triggered, this, [this] { setScope(GraphScope::Upstream); });
-    connect(downstream, &QAction::triggered, this, [this] { setScope(GraphScope::Downstream); });
-    connect(runs, &QAction::triggered, this, [this] { workspace_.showPage(PageId::Runs); });
-    const auto showMenu = [=, this](const QPoint& position) {
-        actions_->showMenu(position, {upstream, downstream, runs});
-    };
-    connect(view_, &GraphView::menuRequested, this, showMenu);
-    connect(inspector_, &Inspector::menuRequested, this, showMenu);
+    side_->setCurrentWidget(jobs.size() > 1                ? selectionPanel_
+                            : workspace_.findSelectedJob() ? static_cast<QWidget*>(inspector_)
+                                                           : projectPanel_);
+    for (int index = 1; index <= static_cast<int>(GraphScope::Around); ++index)
+        scope_->segment(index)->setEnabled(!jobs.empty() || scope_->current() > 0);
+    if (!std::exchange(ring_, {}).empty()) showLitPath();
 }
 
 }  // namespace nightjar::ui

@@ -4,16 +4,22 @@
 
 #include <QTimer>
 
+class QSplitter;
 class QStackedWidget;
 
 namespace nightjar::ui {
 
+class Button;
 class ChoiceButton;
 class FailureSource;
+class GraphCommands;
+class GraphLens;
 class Inspector;
 class JobActions;
+class LengthColouring;
 class ProjectPanel;
 class SegmentedControl;
+class SelectionPanel;
 
 /// The jobs of the project with their states on the chosen date, beside the selected job's inspector.
 class GraphPage : public Page {
@@ -22,29 +28,44 @@ class GraphPage : public Page {
 public:
     GraphPage(Workspace& workspace, const FailureSource& failures);
 
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
 private:
+    void addBody();
     void addControls();
     void addSidePanel();
-    void showProject();
-    void showNight();
+    void addMenus();
+    [[nodiscard]] QSplitter* makeSplitter(Qt::Orientation orientation, QWidget* main, QWidget* other, int otherSize,
+                                          const char* key);
+    void showLens();
+    void showEmptiness();
     void showColouring();
+    void showNight();
     void showSelection();
-    void showSubtitle();
-    void addMenu();
-    void setScope(GraphScope scope);
+    void showLitPath();
+    void showSettings(const char* key);
     [[nodiscard]] JobColouring* colouring() const;
 
     Workspace& workspace_;
     const FailureSource& failures_;
     JobActions* actions_;
     GraphView* view_;
+    GraphLens* lens_;
+    GraphCommands* commands_;
+    LengthColouring* lengths_;
     EmptyState* empty_;
+    QList<Button*> firstSteps_;
+    Label* legend_;
     SegmentedControl* scope_;
-    std::string scopeJob_;
+    ChoiceButton* fold_;
     ChoiceButton* colour_;
     QStackedWidget* side_;
     Inspector* inspector_;
+    SelectionPanel* selectionPanel_;
     ProjectPanel* projectPanel_;
+    std::vector<std::string> ring_;  ///< Of the edge that was refused last, until the selection changes.
     QTimer progressTick_;
 };
 

@@ -19,20 +19,12 @@ constexpr int kZoomBarRoom = 54;
 constexpr double kSmallestOpeningScale = 0.3;
 constexpr double kReadingScale = 0.8;
 
-std::vector<JobId> jobsInScope(const Graph& graph, GraphScope scope, const std::string& name) {
-    const auto job = graph.find(name);
-    if (scope == GraphScope::All || !job) return {graph.ids().begin(), graph.ids().end()};
-    auto jobs = scope == GraphScope::Upstream ? graph.upstreamOf(*job) : graph.downstreamOf(*job);
-    jobs.insert(std::ranges::lower_bound(jobs, *job), *job);
-    return jobs;
-}
-
 }  // namespace
 
 GraphView::GraphView(QWidget* parent) : QWidget(parent), minimap_(new Minimap(scene_, viewport_, this)) {
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
-    setMinimumSize(360, 200);
+    setMinimumSize(360, 140);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     setAccessibleName(tr("Graph of jobs"));
     minimap_->hide();
@@ -69,15 +61,9 @@ void GraphView::addZoomBar() {
     zoomBar_ = bar;
 }
 
-void GraphView::setRevision(RevisionPtr revision) {
-    const bool isNew = revision != scene_.looks.revision;
-    scene_.looks = {.revision = std::move(revision)};
-    if (isNew) requestLayout();
-}
-
 void GraphView::setStates(std::vector<JobState> states) {
-    if (states != scene_.looks.states) minimap_->redraw();
     scene_.looks.states = std::move(states);
+    if (scene_.summariseStates()) minimap_->redraw();
     update();
 }
 
@@ -87,48 +73,51 @@ void GraphView::setCaptions(std::function<JobCaption(JobId)> captions) {
 }
 
 void GraphView::setTints(std::vector<QColor> tints) {
+    if (tints != scene_.looks.tints) minimap_->redraw();
     scene_.looks.tints = std::move(tints);
+    update();
+}
+
+void GraphView::setLitPath(LitPath path) {
+    litPath_ = std::move(path);
+    scene_.light(litPath_);
     minimap_->redraw();
     update();
 }
 
-void GraphView::setScope(GraphScope scope, const std::string& job) {
-    if (scope == scope_ && (scope == GraphScope::All || job == scopeJob_)) return;
-    scope_ = scope;
-    scopeJob_ = job;
-    framing_ = Framing::Opening;
-    requestLayout();
-}
-
-void GraphView::requestLayout() {
+void GraphView::present(RevisionPtr revision, std::vector<JobId> shown, const DiagramOptions& options, Change change) {
+    if (revision != scene_.looks.revision) scene_.looks = {.revision = revision};
     std::exchange(layoutStop_, {}).request_stop();
-    const auto revision = scene_.looks.revision;
-    if (!revision) {
-        layoutAnswer_.drop();
-        adoptLayout(nullptr, {});
-        return;
-    }
-    const auto work = [revision, scope = scope_, job = scopeJob_, stop = layoutStop_.get_token()] {
-        return layOutGraph(revision->graph, jobsInScope(revision->graph, scope, job), stop);
+    pendingChange_ = std::max(pendingChange_, change);
+    const auto work = [revision, shown = std::move(shown), options, stop = layoutStop_.get_token(),
+                       earlier = pendingChange_ == Change::Edit ? scene_.drawing : nullptr] {
+        Drawing drawing{makeDiagram(*revision, shown, options)};
+        drawing.layout = layOut(drawing.diagram, earlier.get(), stop);
+        return std::make_shared<const Drawing>(std::move(drawing));
     };
     layoutAnswer_.await(QtConcurrent::run(work),
-                        [this, revision](GraphLayout layout) { adoptLayout(revision, std::move(layout)); });
+                        [this, revision](DrawingPtr drawing) { adoptDrawing(revision, std::move(drawing)); });
 }
 
-void GraphView::adoptLayout(RevisionPtr revision, GraphLayout layout) {
-    const auto before = cardRect(selectedJob_);
+void GraphView::adoptDrawing(RevisionPtr revision, DrawingPtr drawing) {
+    const auto before = rectOf(scene_.selected);
+    const bool showedAll = viewport_.showsAll();
     scene_.revision = std::move(revision);
-    scene_.layout = std::move(layout);
+    scene_.drawing = std::move(drawing);
     scene_.hovered.reset();
-    scene_.selected = scene_.findShown(selectedJob_);
-    scene_.explainedParent = scene_.findShown(explainedParent_);
-    viewport_.setContent({scene_.layout.width, scene_.layout.height});
-    minimap_->redraw();
-    if (framing_ == Framing::Free) {
-        // The job that the user is looking at holds still, and the others move around it.
-        const bool holds = scene_.selected && before.intersects(rect());
-        viewport_.panBy(holds ? before.topLeft() - cardRect(selectedJob_).topLeft() : QPoint());
-    }
+    scene_.summariseStates();
+    drag_.reset();
+    setLitPath(std::move(litPath_));
+    setSelectedJobs(std::move(selectedJobs_));
+    setExplainedParent(std::string(explainedParent_));
+    viewport_.setContent({scene_.layout().width, scene_.layout().height});
+
+    const Change change = std::exchange(pendingChange_, Change::Edit);
+    const bool holds = scene_.selected && before.intersects(rect());
+    if (change == Change::Look || (change == Change::Fold && (showedAll || !holds))) framing_ = Framing::Opening;
+    // The job that the user is looking at holds still, and the others move around it.
+    if (framing_ == Framing::Free)
+        viewport_.panBy(holds ? before.topLeft() - rectOf(scene_.selected).topLeft() : QPoint());
     frame();
     if (std::exchange(revealsAfterLayout_, false)) revealSelection();
 }
@@ -151,16 +140,20 @@ void GraphView::fit() {
     frame();
 }
 
-void GraphView::setSelectedJob(const std::string& job) {
-    selectedJob_ = job;
-    scene_.selected = scene_.findShown(job);
-    setAccessibleDescription(scene_.selected ? describeJob(*scene_.selected) : QString());
+void GraphView::setSelectedJobs(std::vector<std::string> jobs) {
+    selectedJobs_ = std::move(jobs);
+    scene_.selection.clear();
+    scene_.selected.reset();
+    for (const std::string& job : selectedJobs_) {
+        if (const auto node = scene_.holderOf(job)) scene_.selection.insert(scene_.selected.emplace(*node));
+    }
+    setAccessibleDescription(scene_.selected ? describeNode(*scene_.selected) : QString());
     update();
 }
 
 void GraphView::setExplainedParent(const std::string& job) {
     explainedParent_ = job;
-    scene_.explainedParent = scene_.findShown(job);
+    scene_.explainedParent = scene_.holderOf(job);
     update();
 }
 
@@ -175,20 +168,33 @@ void GraphView::revealSelection() {
         return;
     }
     viewport_.reveal(card);
-    if (minimap_->geometry().intersects(cardRect(selectedJob_))) viewport_.centreOn(middleOf(card));
+    if (minimap_->geometry().intersects(rectOf(scene_.selected))) viewport_.centreOn(middleOf(card));
     movedByUser();
 }
 
-QRect GraphView::cardRect(const std::string& job) const {
-    const auto id = scene_.findShown(job);
-    return id ? viewport_.cardRect(scene_.cardOf(*id)).toAlignedRect() : QRect();
+QRect GraphView::rectOf(std::optional<NodeId> node) const {
+    return node ? viewport_.cardRect(scene_.cardOf(*node)).toAlignedRect() : QRect();
 }
 
-QString GraphView::describeJob(JobId id) const {
-    const auto& job = scene_.graph().job(id);
-    QStringList lines{toQt(job.name), lookOf(scene_.stateOf(id)).word, scene_.captionOf(id).text};
-    if (lines[2].startsWith(lines[1])) lines.removeAt(1);
-    if (!job.unresolved.empty()) lines.append(tr("Some of its SQL could not be followed, so it may lack an edge."));
+QRect GraphView::cardRect(const std::string& job) const {
+    return rectOf(scene_.holderOf(job));
+}
+
+QString GraphView::describeNode(NodeId id) const {
+    const Node& node = scene_.node(id);
+    QStringList lines{toQt(node.name)};
+    if (node.kind == NodeKind::Table) {
+        lines << (node.jobs.empty() ? tr("A table that no job writes") : tr("A table"));
+    } else if (node.isFold()) {
+        for (const auto& [state, count] : scene_.stateCountsOf(id))
+            lines << QStringLiteral("%1: %2").arg(lookOf(state).word, numberText(count));
+        lines << tr("A double click or Enter opens it.");
+    } else {
+        lines << lookOf(scene_.stateOf(id)).word << scene_.captionOf(id).text;
+        if (lines[2].startsWith(lines[1])) lines.removeAt(1);
+        if (!scene_.graph().job(node.jobs.front()).unresolved.empty())
+            lines << tr("Some of its SQL could not be followed, so it may lack an edge.");
+    }
     lines.removeAll(QString());
     return lines.join(u'\n');
 }
@@ -199,8 +205,8 @@ void GraphView::zoomBy(double factor, const QPointF& anchor) {
 }
 
 void GraphView::zoomBy(double factor) {
-    const QRectF card = cardRect(selectedJob_);
-    const QRectF whole(viewport_.toWidget({0, 0}), viewport_.toWidget({scene_.layout.width, scene_.layout.height}));
+    const QRectF card = rectOf(scene_.selected);
+    const QRectF whole(viewport_.toWidget({0, 0}), viewport_.toWidget({scene_.layout().width, scene_.layout().height}));
     zoomBy(factor, card.intersects(rect()) ? card.center() : (whole & viewport_.room()).center());
 }
 
@@ -210,7 +216,7 @@ void GraphView::movedByUser() {
 }
 
 void GraphView::viewportChanged() {
-    const bool hasMap = !scene_.layout.spots.empty() && !viewport_.showsAll();
+    const bool hasMap = !scene_.layout().spots.empty() && !viewport_.showsAll();
     const int bottom = height() - 14;
     minimap_->setVisible(hasMap);
     minimap_->move(width() - kPageMargin - minimap_->width(), bottom - minimap_->height());
@@ -232,6 +238,7 @@ void GraphView::paintEvent(QPaintEvent*) {
     paintGround(painter, viewport_, rect());
     paintEdges(painter, scene_, viewport_, rect());
     paintCards(painter, scene_, viewport_, rect());
+    paintDrag(painter);
     paintHeadings(painter, scene_, viewport_, rect());
 }
 

@@ -6,6 +6,8 @@
 
 #include <QApplication>
 #include <QMouseEvent>
+#include <QPainter>
+#include <QPainterPath>
 #include <QToolTip>
 
 #include <cmath>
@@ -17,49 +19,74 @@ constexpr double kWheelNotch = 120;
 
 }  // namespace
 
-std::optional<JobId> GraphView::jobAt(const QPointF& position) const {
+std::optional<NodeId> GraphView::nodeAt(const QPointF& position) const {
     const auto point = viewport_.toLayout(position);
     if (position.y() < kHeadingHeight - 4 || point.x() < 0) return std::nullopt;
-    const auto job = scene_.nearestIn(static_cast<std::size_t>(point.x() / kColumnPitch), point.y());
-    const bool isHit = job && viewport_.cardRect(scene_.cardOf(*job)).adjusted(-2, -2, 2, 2).contains(position);
-    return isHit ? job : std::nullopt;
+    const auto node = scene_.nearestIn(static_cast<std::size_t>(point.x() / kColumnPitch), point.y());
+    return node && QRectF(rectOf(node)).adjusted(-2, -2, 5, 2).contains(position) ? node : std::nullopt;
 }
 
-void GraphView::choose(std::optional<JobId> job) {
-    const auto name = job ? scene_.graph().job(*job).name : std::string();
-    setSelectedJob(name);
-    Q_EMIT jobSelected(name);
+/// A table stands for the jobs that write it, or else for those that read it.
+void GraphView::choose(std::span<const NodeId> nodes, bool adds) {
+    std::vector<std::string> names;
+    for (const NodeId id : nodes) {
+        const Node& node = scene_.node(id);
+        for (const NodeId holder : node.jobs.empty() ? node.children : std::vector{id}) {
+            for (const JobId job : scene_.node(holder).jobs) names.push_back(scene_.graph().job(job).name);
+        }
+    }
+    const std::set<std::string> chosen(names.begin(), names.end());
+    auto jobs = adds ? selectedJobs_ : std::vector<std::string>{};
+    const auto known = std::erase_if(jobs, [&](const std::string& job) { return chosen.contains(job); });
+    if (known < chosen.size()) jobs.insert(jobs.end(), chosen.begin(), chosen.end());
+    setSelectedJobs(jobs);
+    Q_EMIT jobsSelected(jobs);
 }
 
-void GraphView::hover(std::optional<JobId> job) {
-    if (std::exchange(scene_.hovered, job) == job) return;
+void GraphView::selectAll() {
+    std::vector<NodeId> nodes;
+    for (const Spot& spot : scene_.layout().spots) {
+        if (!spot.isLane()) nodes.push_back(spot.node);
+    }
+    choose(nodes);
+}
+
+void GraphView::activate(NodeId node) {
+    if (scene_.node(node).isFold()) {
+        Q_EMIT foldActivated(std::string(scene_.node(node).name));
+    } else {
+        Q_EMIT jobActivated();
+    }
+}
+
+void GraphView::hover(std::optional<NodeId> node) {
+    if (std::exchange(scene_.hovered, node) == node) return;
     QToolTip::hideText();
     update();
 }
 
-/// Sideways it follows an edge where there is one.
-void GraphView::step(int columns, int rows) {
-    if (scene_.layout.spots.empty()) return;
-    std::optional<JobId> next;
-    if (!scene_.selected) {
-        const auto sight = viewport_.toLayout(viewport_.room());
-        next = scene_.nearestIn(columnsIn(scene_.layout, sight).first, sight.top());
-    } else if (const auto& from = scene_.cardOf(*scene_.selected); rows != 0) {
-        const auto& cards = scene_.layout.columns[static_cast<std::size_t>(from.column)].cards;
-        const auto place = std::ranges::find(cards, scene_.layout.cardOf[from.job.index()]) - cards.begin() + rows;
-        if (place >= 0 && place < std::ssize(cards)) next = scene_.layout.spots[cards.begin()[place]].job;
-    } else {
-        const auto distance = [&](JobId job) {
-            return (middleOf(scene_.cardOf(job)) - middleOf(from)).manhattanLength();
-        };
-        for (const auto job : columns > 0 ? scene_.graph().children(from.job) : scene_.graph().parents(from.job)) {
-            if (scene_.layout.cardOf[job.index()] == kNoSpot) continue;
-            if (!next || distance(job) < distance(*next)) next = job;
+/// Sideways it follows an edge where there is one. It passes over tables, which cannot be selected.
+void GraphView::step(int columns, int rows, bool adds) {
+    const GraphLayout& layout = scene_.layout();
+    const auto stepFrom = [&](NodeId start) -> std::optional<NodeId> {
+        const Spot& from = scene_.cardOf(start);
+        if (rows != 0) {
+            const auto& cards = layout.columns[static_cast<std::size_t>(from.column)].cards;
+            const auto place = std::ranges::find(cards, layout.cardOf[start.index()]) - cards.begin() + rows;
+            return place >= 0 && place < std::ssize(cards) ? std::optional(layout.spots[cards.begin()[place]].node)
+                                                           : std::nullopt;
         }
-        if (!next) next = scene_.nearestIn(static_cast<std::size_t>(from.column + columns), from.y);
-    }
+        const auto& ends = columns > 0 ? scene_.node(start).children : scene_.node(start).parents;
+        if (ends.empty()) return scene_.nearestIn(static_cast<std::size_t>(from.column + columns), from.y);
+        return std::ranges::min(
+            ends, {}, [&](NodeId end) { return (middleOf(scene_.cardOf(end)) - middleOf(from)).manhattanLength(); });
+    };
+    const auto sight = viewport_.toLayout(viewport_.room());
+    auto next =
+        scene_.selected ? stepFrom(*scene_.selected) : scene_.nearestIn(columnsIn(layout, sight).first, sight.top());
+    while (scene_.selected && next && scene_.node(*next).kind == NodeKind::Table) next = stepFrom(*next);
     if (!next) return;
-    choose(next);
+    choose({&*next, 1}, adds);
     revealSelection();
 }
 
@@ -67,8 +94,8 @@ bool GraphView::event(QEvent* event) {
     if (event->type() == QEvent::Leave) hover(std::nullopt);
     if (event->type() == QEvent::ToolTip) {
         const auto* help = static_cast<QHelpEvent*>(event);
-        const auto job = jobAt(help->pos());
-        QToolTip::showText(help->globalPos(), job ? plainToolTip(describeJob(*job)) : QString(), this);
+        const auto node = nodeAt(help->pos());
+        QToolTip::showText(help->globalPos(), node ? plainToolTip(describeNode(*node)) : QString(), this);
         return true;
     }
     if (event->type() == QEvent::NativeGesture) {
@@ -80,36 +107,107 @@ bool GraphView::event(QEvent* event) {
 }
 
 void GraphView::mousePressEvent(QMouseEvent* event) {
-    if (event->button() != Qt::RightButton) dragPosition_ = event->position();
+    if (event->button() == Qt::RightButton) return;
+    drag_ = {.start = viewport_.toLayout(event->position()), .position = event->position()};
+    if (event->button() != Qt::LeftButton) return;
+    const auto node = nodeAt(event->position());
+    if (event->modifiers() & (Qt::ShiftModifier | Qt::ControlModifier)) {
+        drag_->kind = Drag::Kind::Band;
+    } else if (drawsEdges_ && node && scene_.node(*node).kind == NodeKind::Job && viewport_.scale() >= kNameScale) {
+        drag_->kind = Drag::Kind::Edge;
+        drag_->from = scene_.node(*node).name;
+        drag_->upstream = scene_.graph().upstreamOf(scene_.node(*node).jobs.front());
+    }
 }
 
 void GraphView::mouseMoveEvent(QMouseEvent* event) {
-    if (!dragPosition_) {
-        hover(jobAt(event->position()));
-        return;
-    }
-    const auto distance = event->position() - *dragPosition_;
-    if (!isPanning_ && distance.manhattanLength() < QApplication::startDragDistance()) return;
-    isPanning_ = true;
-    setCursor(Qt::ClosedHandCursor);
-    dragPosition_ = event->position();
-    viewport_.panBy(distance);
+    const QPointF position = event->position();
+    if (!drag_ || drag_->kind == Drag::Kind::Edge) hover(nodeAt(position));
+    if (!drag_) return;
+    const auto distance = position - drag_->position;
+    if (!drag_->hasBegun && distance.manhattanLength() < QApplication::startDragDistance()) return;
+    drag_->hasBegun = true;
+    drag_->position = position;
+    setCursor(drag_->kind == Drag::Kind::Pan ? Qt::ClosedHandCursor : Qt::CrossCursor);
+    // Past the view's side, the other drags pull more of the graph into sight.
+    const QPointF inside(std::clamp<double>(position.x(), 0, width()),
+                         std::clamp<double>(position.y(), kHeadingHeight, height()));
+    const QPointF pan = drag_->kind == Drag::Kind::Pan ? distance : (inside - position) / 2;
+    update();
+    if (pan.isNull()) return;
+    viewport_.panBy(pan);
     movedByUser();
 }
 
 void GraphView::mouseReleaseEvent(QMouseEvent* event) {
-    if (dragPosition_ && !isPanning_ && event->button() == Qt::LeftButton) choose(jobAt(event->position()));
-    dragPosition_.reset();
-    isPanning_ = false;
     unsetCursor();
+    update();
+    auto drag = std::exchange(drag_, std::nullopt);
+    if (!drag || event->button() != Qt::LeftButton) return;
+    drag->position = event->position();
+    finishDrag(*drag, event->modifiers());
+}
+
+void GraphView::finishDrag(const Drag& drag, Qt::KeyboardModifiers modifiers) {
+    const auto node = nodeAt(drag.position);
+    const bool isInPlace = node && drag.kind == Drag::Kind::Edge && scene_.node(*node).name == drag.from;
+    if (!drag.hasBegun || isInPlace)
+        return choose({node ? &*node : nullptr, node ? 1U : 0U}, drag.kind == Drag::Kind::Band);
+    if (drag.kind == Drag::Kind::Edge && node && scene_.node(*node).kind == NodeKind::Job)
+        Q_EMIT edgeDrawn(drag.from, std::string(scene_.node(*node).name));
+    if (drag.kind != Drag::Kind::Band) return;
+    const QRectF band = QRectF(viewport_.toWidget(drag.start), drag.position).normalized();
+    std::vector<NodeId> nodes;
+    for (const Spot& spot : scene_.layout().spots) {
+        if (!spot.isLane() && scene_.node(spot.node).kind != NodeKind::Table &&
+            band.intersects(viewport_.cardRect(spot)))
+            nodes.push_back(spot.node);
+    }
+    choose(nodes, modifiers.testFlag(Qt::ControlModifier));
+}
+
+/// The band or the edge that is being dragged; else the knob on a card that invites to drag one.
+void GraphView::paintDrag(QPainter& painter) const {
+    const bool isDragging = drag_ && drag_->hasBegun;
+    const auto target =
+        scene_.hovered && scene_.node(*scene_.hovered).kind == NodeKind::Job ? scene_.hovered : std::nullopt;
+    painter.setRenderHint(QPainter::Antialiasing);
+    if (isDragging && drag_->kind == Drag::Kind::Band) {
+        QColor glass = colourOf(Tone::Accent);
+        painter.setPen(glass);
+        glass.setAlpha(24);
+        painter.setBrush(glass);
+        return painter.drawRect(QRectF(viewport_.toWidget(drag_->start), drag_->position));
+    }
+    const bool isEdge = isDragging && drag_->kind == Drag::Kind::Edge;
+    const QRectF source = isEdge ? cardRect(drag_->from) : rectOf(target);
+    if (!drawsEdges_ || source.isEmpty() || viewport_.scale() < kNameScale) return;
+    const bool closesCycle =
+        isEdge && target && std::ranges::binary_search(drag_->upstream, scene_.node(*target).jobs.front());
+    const QColor ink = colourOf(closesCycle ? Tone::Danger : Tone::Accent);
+    const QPointF knob(source.right(), source.center().y());
+    if (isEdge) {
+        const QRectF card = rectOf(target);
+        const QPointF end = target && card != source ? QPointF(card.left(), card.center().y()) : drag_->position;
+        const QPointF bend(std::max(40.0, std::abs(end.x() - knob.x()) / 2), 0);
+        QPainterPath path(knob);
+        path.cubicTo(knob + bend, end - bend, end);
+        painter.strokePath(path, QPen(ink, 2, closesCycle ? Qt::DotLine : Qt::DashLine));
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(ink);
+        painter.drawEllipse(end, 4, 4);
+    }
+    painter.setPen(QPen(ink, 1.5));
+    painter.setBrush(theme().surface);
+    painter.drawEllipse(knob, 4.5, 4.5);
 }
 
 void GraphView::mouseDoubleClickEvent(QMouseEvent* event) {
-    const auto job = jobAt(event->position());
-    if (!job || event->button() != Qt::LeftButton) return;
-    choose(job);
+    const auto node = nodeAt(event->position());
+    if (!node || event->button() != Qt::LeftButton) return;
+    choose({&*node, 1});
     revealSelection();
-    Q_EMIT jobActivated();
+    activate(*node);
 }
 
 void GraphView::wheelEvent(QWheelEvent* event) {
@@ -123,15 +221,17 @@ void GraphView::wheelEvent(QWheelEvent* event) {
 }
 
 void GraphView::keyPressEvent(QKeyEvent* event) {
+    const bool adds = event->modifiers().testFlag(Qt::ShiftModifier);
+    if (event->matches(QKeySequence::SelectAll)) return selectAll();
     switch (event->key()) {
         case Qt::Key_Left:
-            return step(-1, 0);
+            return step(-1, 0, adds);
         case Qt::Key_Right:
-            return step(1, 0);
+            return step(1, 0, adds);
         case Qt::Key_Up:
-            return step(0, -1);
+            return step(0, -1, adds);
         case Qt::Key_Down:
-            return step(0, 1);
+            return step(0, 1, adds);
         case Qt::Key_PageUp:
         case Qt::Key_PageDown:
             viewport_.panBy({0, viewport_.room().height() * (event->key() == Qt::Key_PageUp ? 1 : -1)});
@@ -146,10 +246,11 @@ void GraphView::keyPressEvent(QKeyEvent* event) {
         case Qt::Key_F:
             return fit();
         case Qt::Key_Escape:
-            return choose(std::nullopt);
+            if (std::exchange(drag_, std::nullopt)) return update();
+            return choose({});
         case Qt::Key_Return:
         case Qt::Key_Enter:
-            if (scene_.selected) Q_EMIT jobActivated();
+            if (scene_.selected) activate(*scene_.selected);
             return;
         default:
             return QWidget::keyPressEvent(event);
@@ -158,10 +259,9 @@ void GraphView::keyPressEvent(QKeyEvent* event) {
 
 void GraphView::contextMenuEvent(QContextMenuEvent* event) {
     const bool isByMouse = event->reason() == QContextMenuEvent::Mouse;
-    const auto job = isByMouse ? jobAt(event->pos()) : scene_.selected;
-    if (!job) return;
-    choose(job);
-    Q_EMIT menuRequested(isByMouse ? event->globalPos() : mapToGlobal(cardRect(selectedJob_).center()));
+    const auto node = isByMouse ? nodeAt(event->pos()) : scene_.selected;
+    if (!node || !scene_.selection.contains(*node)) choose({node ? &*node : nullptr, node ? 1U : 0U});
+    Q_EMIT menuRequested(isByMouse ? event->globalPos() : mapToGlobal((node ? rectOf(node) : rect()).center()));
 }
 
 }  // namespace nightjar::ui

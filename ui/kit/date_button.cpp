@@ -19,7 +19,7 @@ DateButton::DateButton(const QString& caption, BusinessDate date, ButtonKind kin
 
 void DateButton::setDate(BusinessDate date) {
     date_ = date;
-    setText(QLocale().toString(toQt(date), u"ddd d MMM yyyy"));
+    setText(QLocale().toString(toQt(date), tr("ddd d MMM yyyy")));
 }
 
 void DateButton::showCalendar() {

@@ -1,9 +1,12 @@
 #include "ui/kit/icons.h"
 
+#include <QCoreApplication>
+#include <QFile>
 #include <QIconEngine>
 #include <QPainter>
 #include <QPixmapCache>
 #include <QSvgRenderer>
+#include <QThread>
 
 #include <cmath>
 
@@ -56,6 +59,11 @@ QIcon icon(const QString& name, Tone tone) {
 }
 
 void paintIcon(QPainter& painter, const QRectF& square, const QString& name, const QColor& colour) {
+    if (QThread::currentThread() != qApp->thread()) {
+        QFile file(QStringLiteral(":/icons/%1.svg").arg(name));
+        file.open(QFile::ReadOnly);
+        return QSvgRenderer(file.readAll().replace("currentColor", colour.name().toLatin1())).render(&painter, square);
+    }
     const double scale = std::abs(painter.deviceTransform().m11());
     const auto pixmap = tintedPixmap(name, qRound(square.width() * scale), colour);
     painter.drawPixmap(square, pixmap, pixmap.rect());

@@ -3,6 +3,7 @@
 #include "ui/kit/buttons.h"
 
 #include <QPainter>
+#include <QProgressBar>
 #include <QScrollArea>
 
 namespace nightjar::ui {
@@ -31,6 +32,14 @@ QScrollArea* scrolling(QWidget* content) {
     area->viewport()->setAutoFillBackground(false);
     content->setAutoFillBackground(false);
     return area;
+}
+
+QProgressBar* makeProgressBar(const QString& description) {
+    auto* bar = new QProgressBar;
+    bar->setAccessibleName(description);
+    bar->setTextVisible(false);
+    bar->setRange(0, 0);
+    return bar;
 }
 
 TitleRow::TitleRow(const QString& title, TextStyle style, QWidget* parent)

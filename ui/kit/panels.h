@@ -5,6 +5,7 @@
 
 #include <optional>
 
+class QProgressBar;
 class QScrollArea;
 
 namespace nightjar::ui {
@@ -20,6 +21,9 @@ inline constexpr int kCardPadding = 16;
 [[nodiscard]] QVBoxLayout* columnLayout(int spacing, QWidget* owner = nullptr);
 /// Scrolls `content` up and down, without a frame or a background.
 [[nodiscard]] QScrollArea* scrolling(QWidget* content);
+
+/// A thin bar that only moves, until it is given a range.
+[[nodiscard]] QProgressBar* makeProgressBar(const QString& description);
 
 /// A title, a muted subtitle beside it, and controls at the right.
 class TitleRow : public QWidget {

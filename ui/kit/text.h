@@ -1,6 +1,7 @@
 #pragma once
 #include "core/model/business_date.h"
 #include "core/model/units.h"
+#include "ui/kit/language.h"
 
 #include <QDate>
 #include <QLocale>
@@ -23,7 +24,7 @@ namespace nightjar::ui {
 }
 
 [[nodiscard]] inline QString durationText(Duration duration) {
-    return toQt(formatDuration(duration)).replace(QStringLiteral(".0 "), QStringLiteral(" "));
+    return coreText(formatDuration(duration)).replace(QStringLiteral(".0 "), QStringLiteral(" "));
 }
 
 /// With the locale's separators: "18,420".

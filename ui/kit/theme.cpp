@@ -96,6 +96,8 @@ QString styleSheetOf(const Theme& colours) {
                                                      {"@selection", colours.selection},
                                                      {"@primary", colours.primary},
                                                      {"@console", colours.console},
+                                                     {"@rail", colours.rail},
+                                                     {"@danger", colourOf(Tone::Danger)},
                                                      {"@text", colourOf(Tone::Text)},
                                                      {"@muted", colourOf(Tone::Muted)},
                                                      {"@accent", colourOf(Tone::Accent)},

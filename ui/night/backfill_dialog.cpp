@@ -110,7 +110,7 @@ void BackfillDialog::showOutlook(const Result<service::BackfillOutlook>& outlook
         requests_.push_back(request);
         entries.push_back({.icon = jobs.empty() ? QStringLiteral("dash-circle") : QStringLiteral("play-circle"),
                            .tone = jobs.empty() ? Tone::Waiting : Tone::Accent,
-                           .title = QLocale().toString(toQt(request.date), u"ddd d MMM yyyy"),
+                           .title = QLocale().toString(toQt(request.date), tr("ddd d MMM yyyy")),
                            .detail = jobs.empty() ? tr("Nothing is left to run") : NightWords::someNames(jobs),
                            .aside = countText(jobs.size(), tr("%1 job"), tr("%1 jobs"))});
     }

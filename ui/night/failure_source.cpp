@@ -34,7 +34,7 @@ void FailureSource::refresh() {
         });
     };
     answer_.await(workspace_.session().withStore(rank), [this](const auto& ranked) {
-        if (!ranked) return workspace_.notify(toQt(describe(ranked.error())), NoticeKind::Failure);
+        if (!ranked) return workspace_.notify(problemText(ranked.error()), NoticeKind::Failure);
         std::tie(readership_, failures_) = *ranked;
         Q_EMIT changed();
         refresh();

@@ -27,7 +27,8 @@ JobActions::JobActions(Workspace& workspace, QWidget* page)
       cancelDate(new QAction(icon("x-octagon"), tr("Cancel the whole date…"), this)),
       backfill(new QAction(icon("calendar-range"), tr("Backfill…"), this)),
       showLog(new QAction(icon("terminal"), tr("Show log"), this)),
-      openScript(new QAction(icon("box-arrow-up-right"), tr("Open script"), this)),
+      openScript(new QAction(icon("box-arrow-up-right"), tr("Open in your editor"), this)),
+      editScript(new QAction(icon("pencil"), tr("Edit script"), this)),
       copyName(new QAction(icon("clipboard"), tr("Copy name"), this)),
       workspace_(workspace),
       page_(page),
@@ -36,19 +37,28 @@ JobActions::JobActions(Workspace& workspace, QWidget* page)
     rerunDownstream->setToolTip(tr("Run this job again, and then all that needs it"));
     cancel->setToolTip(tr("Stop this job, or keep it from starting"));
     openScript->setToolTip(tr("Open the script in your editor"));
-    showLog->setShortcut(Qt::CTRL | Qt::Key_L);
-    openScript->setShortcut(Qt::CTRL | Qt::Key_E);
-    page->addActions({showLog, openScript});
 
     connectRequests();
     connect(showLog, &QAction::triggered, this, [this] { workspace_.showLog(workspace_.selectedJob()); });
     connect(openScript, &QAction::triggered, this, [this] { openInEditor(workspace_, scriptPath()); });
+    connect(editScript, &QAction::triggered, this, [this] { workspace_.editSource({scriptPath()}); });
     connect(copyName, &QAction::triggered, this,
             [this] { QGuiApplication::clipboard()->setText(toQt(workspace_.selectedJob())); });
     connect(&workspace, &Workspace::selectedJobChanged, this, &JobActions::refresh);
     connect(&workspace.session(), &service::Session::nightChanged, this, &JobActions::refresh);
     connect(&workspace.session(), &service::Session::projectChanged, this, &JobActions::refresh);
     refresh();
+}
+
+void JobActions::publish() {
+    showLog->setShortcut(Qt::CTRL | Qt::Key_L);
+    openScript->setShortcut(Qt::CTRL | Qt::Key_E);
+    editScript->setShortcut(Qt::Key_F4);
+    Commands& commands = workspace_.commands();
+    commands.add(CommandGroup::JobRun,
+                 {rerun, rerunDownstream, cancel, hold, release, markSucceeded, backfillFromHere});
+    commands.add(CommandGroup::JobRead, {showLog, editScript, openScript, copyName});
+    commands.add(CommandGroup::NightRun, {rerunFailed, backfill, cancelDate});
 }
 
 void JobActions::connectRequests() {
@@ -70,7 +80,7 @@ void JobActions::showMenu(const QPoint& position, const QList<QAction*>& pagesOw
     menu->setAttribute(Qt::WA_DeleteOnClose);
     for (const QList<QAction*>& group :
          {QList{rerun, rerunDownstream, cancel, release->isEnabled() ? release : hold, markSucceeded, backfillFromHere},
-          QList{rerunFailed, cancelDate}, pagesOwn, QList{showLog, openScript, copyName}}) {
+          QList{rerunFailed, cancelDate}, pagesOwn, QList{showLog, editScript, openScript, copyName}}) {
         menu->addSeparator();
         menu->addActions(group);
     }
@@ -97,6 +107,8 @@ void JobActions::refresh() {
     backfill->setEnabled(workspace_.session().project() != nullptr);
     showLog->setEnabled(status && !status->attempts.empty());
     openScript->setEnabled(!scriptPath().empty());
+    editScript->setEnabled(openScript->isEnabled());
+    copyName->setEnabled(isInProject);
 }
 
 void JobActions::request(RequestKind kind) {

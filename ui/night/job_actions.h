@@ -12,8 +12,10 @@ class JobActions : public QObject {
     Q_OBJECT
 
 public:
-    /// The shortcuts work while `page` is shown.
     JobActions(Workspace& workspace, QWidget* page);
+
+    /// Puts them in the window's menus, with their shortcuts. For one page only.
+    void publish();
 
     /// The job's menu, which is the same on every page but for the entries that the page adds. It deletes itself.
     void showMenu(const QPoint& position, const QList<QAction*>& pagesOwn = {});
@@ -31,6 +33,7 @@ public:
     QAction* const backfill;
     QAction* const showLog;
     QAction* const openScript;
+    QAction* const editScript;
     QAction* const copyName;
 
 private:

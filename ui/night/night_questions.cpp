@@ -35,6 +35,7 @@ NightQuestions::NightQuestions(Workspace& workspace, QWidget* owner)
     : QObject(owner), workspace_(workspace), owner_(owner) {}
 
 void NightQuestions::askToRerun(RequestKind kind, const std::string& job) {
+    if (workspace_.hasUnsavedText()) return workspace_.afterSaving([=, this] { askToRerun(kind, job); });
     const Request request{.kind = kind, .date = workspace_.session().date(), .subject = job};
     preview_.await(workspace_.session().preview(request), [this, request](const Result<service::RunPreview>& preview) {
         if (!preview) return workspace_.notify(NightWords::asSentence(describe(preview.error())), NoticeKind::Failure);

@@ -51,7 +51,7 @@ QString NightWords::someNames(const std::vector<std::string>& names) {
 }
 
 QString NightWords::asSentence(std::string_view note) {
-    const auto text = toQt(note);
+    const auto text = coreText(note);
     // A note may start with a job's name or a path, whose spelling has to stay.
     const auto firstWord = text.section(u' ', 0, 0);
     if (!std::ranges::all_of(firstWord, [](QChar letter) { return letter.isLetter(); })) return text;
@@ -59,11 +59,11 @@ QString NightWords::asSentence(std::string_view note) {
 }
 
 QString NightWords::longDate(BusinessDate date) {
-    return QLocale().toString(toQt(date), u"d MMMM yyyy");
+    return QLocale().toString(toQt(date), tr("d MMMM yyyy"));
 }
 
 QString NightWords::shortDate(BusinessDate date) {
-    return QLocale().toString(toQt(date), u"ddd d MMM");
+    return QLocale().toString(toQt(date), tr("ddd d MMM"));
 }
 
 JobCaption NightWords::caption(const Job& job) const {
@@ -122,7 +122,7 @@ QString NightWords::summary(const Job& job) const {
     if (!status) {
         if (job.settings.retired)
             return tr("Retired on %1, so it is not run")
-                .arg(QLocale().toString(toQt(*job.settings.retired), u"d MMM yyyy"));
+                .arg(QLocale().toString(toQt(*job.settings.retired), tr("d MMM yyyy")));
         return night_->run.state == RunState::None ? tr("Not run on this date") : tr("Added after this date was run");
     }
     const bool isAttemptCurrent =

@@ -15,7 +15,7 @@ Button* makeApplyButton(PlanDesk& desk) {
     always->setObjectName("applyAlways");
     QObject::connect(menu, &QMenu::aboutToShow, &desk, [&desk, tonight] {
         if (!desk.basis()) return;
-        const QString date = QLocale().toString(toQt(desk.basis()->date), u"ddd d MMM");
+        const QString date = QLocale().toString(toQt(desk.basis()->date), PlanDesk::tr("ddd d MMM"));
         tonight->setText(PlanDesk::tr("Tonight only: the run for %1").arg(date));
     });
     button->setObjectName("apply");

@@ -52,9 +52,10 @@ NightPlayer::NightPlayer(PlanDesk& desk)
     connect(play_, &QPushButton::clicked, this, [this] { setPlaying(!frames_.isActive()); });
     connect(slider_, &QSlider::sliderPressed, this, [this] { setPlaying(false); });
     connect(slider_, &QSlider::valueChanged, this, &NightPlayer::showMoment);
-    connect(graph_, &GraphView::jobSelected, workspace, &Workspace::selectJob);
+    graph_->setDrawsEdges(false);
+    connect(graph_, &GraphView::jobsSelected, workspace, &Workspace::selectJobs);
     connect(workspace, &Workspace::selectedJobChanged, this,
-            [this, workspace] { graph_->setSelectedJob(workspace->selectedJob()); });
+            [this, workspace] { graph_->setSelectedJobs(workspace->selectedJobs()); });
     connect(&desk, &PlanDesk::planChanged, this, &NightPlayer::followPlan);
 }
 
@@ -81,9 +82,10 @@ void NightPlayer::followPlan() {
     if (revision_ != desk_.basis()->revision) {
         revision_ = desk_.basis()->revision;
         states_.clear();
-        graph_->setRevision(revision_);
+        const auto jobs = revision_->graph.ids();
+        graph_->present(revision_, {jobs.begin(), jobs.end()}, {.rule = FoldRule::Nothing}, GraphView::Change::Edit);
         graph_->setCaptions([this](JobId job) { return captionOf(job); });
-        graph_->setSelectedJob(desk_.workspace().selectedJob());
+        graph_->setSelectedJobs(desk_.workspace().selectedJobs());
     }
     showMoment();
 }

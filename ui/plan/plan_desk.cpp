@@ -146,7 +146,7 @@ void PlanDesk::setOverride(BusinessDate date, const std::string& job, std::optio
 
 void PlanDesk::pushOverride(const QString& description, const std::string& job, std::optional<int> priority) {
     const auto set = [this, date = basis()->date, job](std::optional<int> value) { setOverride(date, job, value); };
-    workspace_.undoStack().push(new SwapOverride(description, set, overrideOf(job), priority));
+    workspace_.edits().undoStack().push(new SwapOverride(description, set, overrideOf(job), priority));
 }
 
 void PlanDesk::applyTonight() {
@@ -156,7 +156,7 @@ void PlanDesk::applyTonight() {
     const bool isItsOwn = change.number == graph.job(*graph.find(change.subject)).settings.priority;
     const QString description = tr("%1 has priority %2 for %3 only")
                                     .arg(toQt(change.subject), QString::number(change.number),
-                                         QLocale().toString(toQt(basis()->date), u"ddd d MMM"));
+                                         QLocale().toString(toQt(basis()->date), tr("ddd d MMM")));
     preferred_ = {scenario_, &scenario_->outlook};
     pushOverride(description, change.subject, isItsOwn ? std::nullopt : std::optional(change.number));
     workspace_.notify(description, NoticeKind::Undoable);
@@ -172,13 +172,13 @@ void PlanDesk::applyAlways() {
     preferred_ = {scenario_, &scenario_->outlook};
     // An override for the date would hide the new setting, so it ends in the same step.
     const bool endsOverride = overrideOf(change.subject).has_value();
-    if (endsOverride) workspace_.undoStack().beginMacro(description);
+    if (endsOverride) workspace_.edits().undoStack().beginMacro(description);
     if (workspace_.changeSettings(description, {edit})) {
         whatIfs_.clear();
         if (endsOverride) pushOverride(description, change.subject, std::nullopt);
         restartWork();
     }
-    if (endsOverride) workspace_.undoStack().endMacro();
+    if (endsOverride) workspace_.edits().undoStack().endMacro();
 }
 
 void PlanDesk::planAgain() {
@@ -265,7 +265,7 @@ void PlanDesk::startScenario() {
         scenario_ = answer.value_or(nullptr);
         if (!answer) {
             whatIfs_.pop_back();
-            workspace_.notify(toQt(describe(answer.error())), NoticeKind::Failure);
+            workspace_.notify(problemText(answer.error()), NoticeKind::Failure);
         }
         advance();
         Q_EMIT planChanged();
@@ -279,7 +279,7 @@ void PlanDesk::startDetail(std::shared_ptr<const Answer>& place, Work work) {
         return std::make_shared<const Answer>(work(planned->outlook, stop));
     };
     answer_.await(workspace_.session().withStore(shared), [this, &place](const Shared& answer) {
-        if (!answer) return workspace_.notify(toQt(describe(answer.error())), NoticeKind::Failure);
+        if (!answer) return workspace_.notify(problemText(answer.error()), NoticeKind::Failure);
         place = *answer;
         advance();
         Q_EMIT detailsChanged();

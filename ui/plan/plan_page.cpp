@@ -113,7 +113,7 @@ void PlanPage::refresh() {
     aside_->setCurrentIndex(isTrying ? 1 : 0);
     // The graph needs the height more than the figures do, unless a change waits for an answer.
     figures_->setVisible(isTrying || view_->current() != static_cast<int>(ScheduleView::OnGraph));
-    const QString date = QLocale().toString(toQt(basis->date), u"ddd d MMM");
+    const QString date = QLocale().toString(toQt(basis->date), tr("ddd d MMM"));
     header()->setSubtitle(subtitle().arg(date));
 }
 
@@ -128,7 +128,7 @@ void PlanPage::explainAbsence() {
     showProblems_->setVisible(desk_.fault().has_value());
     if (desk_.fault()) {
         empty_->set(QStringLiteral("exclamation-triangle"), tr("The night cannot be planned"),
-                    toQt(describe(*desk_.fault())));
+                    problemText(*desk_.fault()));
     } else if (desk_.basis()) {
         empty_->set(iconName(), tr("There is no job to plan"),
                     tr("Add a script that writes a table, and its night appears here."));

@@ -31,9 +31,9 @@ void addPolicyFigures(FigureRow& row, const service::PlanBasis& basis, const pla
         row[3] = {.text = PoliciesCard::tr("%1 of %2").arg(deadlines - std::ssize(outlook.misses)).arg(deadlines),
                   .tone = outlook.misses.empty() ? Tone::Success : Tone::Danger,
                   .toolTip = outlook.misses.empty() ? PoliciesCard::tr("Every deadline is met.")
-                                                    : toQt(words.miss(outlook.misses.front()))};
+                                                    : coreText(words.miss(outlook.misses.front()))};
     }
-    row[4] = {.text = toQt(words.hostUse()),
+    row[4] = {.text = coreText(words.hostUse()),
               .tone = Tone::Muted,
               .toolTip = PoliciesCard::tr("How much of the night the least and the most used host are busy.")};
 }

@@ -67,7 +67,7 @@ const service::WhatIf* PrioritySection::previewed() const {
 }
 
 QString PrioritySection::standingNote() const {
-    if (desk_.fault()) return toQt(describe(*desk_.fault()));
+    if (desk_.fault()) return problemText(*desk_.fault());
     if (desk_.overrideOf(job_)) return tr("For tonight only; then the job's own priority counts again.");
     return tr("A higher tier goes first, with all that it needs.");
 }
@@ -96,8 +96,8 @@ void PrioritySection::refresh() {
     }
     const service::PlanWords words(*desk_.basis(), *desk_.outlook());
     const std::string deadlines = words.deadlines(*scenario);
-    headline_->setText(toQt(words.headline(*scenario)));
-    note_->setText(toQt(words.price(*scenario) + (deadlines.empty() ? "." : ". " + deadlines + ".")));
+    headline_->setText(coreText(words.headline(*scenario)));
+    note_->setText(coreText(words.price(*scenario) + (deadlines.empty() ? "." : ". " + deadlines + ".")));
 }
 
 }  // namespace nightjar::ui

@@ -12,11 +12,12 @@ ScheduleNotes::ScheduleNotes(const PlanDesk& desk)
 
 QString ScheduleNotes::subtitle() const {
     const auto night = desk_.workspace().session().night();
-    if (!desk_.isReviewing() || !night->run.ended) return toQt(words_.ending());
+    if (!desk_.isReviewing() || !night->run.ended) return coreText(words_.ending());
     const Duration planned = outlook_.plan.score.makespan;
     const Duration actual = *night->run.ended - basis_.start;
     return tr("planned to end %1, ended %2 (%3)")
-        .arg(toQt(words_.time(planned)), toQt(words_.time(actual)), toQt(service::PlanWords::shift(actual - planned)));
+        .arg(toQt(words_.time(planned)), toQt(words_.time(actual)),
+             coreText(service::PlanWords::shift(actual - planned)));
 }
 
 ScheduleNote ScheduleNotes::footnote() const {
@@ -32,16 +33,16 @@ QString ScheduleNotes::actualEndOf(JobId job) const {
     const Duration end = *last.ended - basis_.start;
     return tr("In fact it took %1 on %2, and ended %3 (%4).")
         .arg(durationText(*last.ended - last.started), toQt(last.host), toQt(words_.time(end)),
-             toQt(service::PlanWords::shift(end - outlook_.plan.bookings[job.index()]->end)));
+             coreText(service::PlanWords::shift(end - outlook_.plan.bookings[job.index()]->end)));
 }
 
 ScheduleNote ScheduleNotes::aboutJob(JobId job) const {
     const QString name = toQt(basis_.revision->graph.job(job).name);
-    QStringList sentences{tr("%1: %2").arg(name, toQt(words_.whyStart(job)))};
+    QStringList sentences{tr("%1: %2").arg(name, coreText(words_.whyStart(job)))};
     if (!outlook_.plan.bookings[job.index()]) return {sentences.front(), QStringLiteral("slash-circle"), Tone::Warning};
-    sentences << tr("It takes %1.").arg(toQt(words_.length(job)));
+    sentences << tr("It takes %1.").arg(coreText(words_.length(job)));
     if (const auto miss = std::ranges::find(outlook_.misses, job, &plan::Miss::task); miss != outlook_.misses.end()) {
-        return {(sentences << toQt(words_.miss(*miss))).join(u' '), QStringLiteral("exclamation-triangle"),
+        return {(sentences << coreText(words_.miss(*miss))).join(u' '), QStringLiteral("exclamation-triangle"),
                 Tone::Danger};
     }
     if (desk_.isReviewing()) {
@@ -61,7 +62,7 @@ ScheduleNote ScheduleNotes::aboutJob(JobId job) const {
 ScheduleNote ScheduleNotes::aboutNight() const {
     const QString warning = QStringLiteral("exclamation-triangle");
     if (const auto& misses = outlook_.misses; !misses.empty()) {
-        QString text = toQt(words_.miss(misses.front()));
+        QString text = coreText(words_.miss(misses.front()));
         if (misses.size() > 1) {
             text += u' ' + countText(misses.size() - 1, tr("%1 more deadline is missed."),
                                      tr("%1 more deadlines are missed."));
@@ -70,8 +71,9 @@ ScheduleNote ScheduleNotes::aboutNight() const {
     }
     for (const JobId job : basis_.revision->graph.ids()) {
         if (!outlook_.situation->isStranded(job)) continue;
-        return {tr("%1 does not run. %2").arg(toQt(basis_.revision->graph.job(job).name), toQt(words_.whyStart(job))),
-                warning, Tone::Warning};
+        return {
+            tr("%1 does not run. %2").arg(toQt(basis_.revision->graph.job(job).name), coreText(words_.whyStart(job))),
+            warning, Tone::Warning};
     }
     QStringList sentences;
     if (desk_.isReviewing()) sentences << tr("By job, a dashed outline is the plan, over what happened.");
@@ -94,7 +96,7 @@ QString ScheduleNotes::toolTip(const GanttBar& bar) const {
         return QStringList{name, times, tr("%1, %2").arg(lookOf(bar.state).word, durationText(bar.end - bar.start))}
             .join(u'\n');
     }
-    return QStringList{name, times, toQt(words_.length(bar.job))}.join(u'\n');
+    return QStringList{name, times, coreText(words_.length(bar.job))}.join(u'\n');
 }
 
 }  // namespace nightjar::ui

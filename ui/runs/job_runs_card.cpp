@@ -142,7 +142,7 @@ void JobRunsCard::fetchTrend() {
     if (history_.isPending()) return;
     const auto asked = workspace_.session().night();
     history_.await(workspace_.session().history(workspace_.selectedJob()), [this, asked](const auto& attempts) {
-        if (!attempts) return workspace_.notify(toQt(describe(attempts.error())), NoticeKind::Failure);
+        if (!attempts) return workspace_.notify(problemText(attempts.error()), NoticeKind::Failure);
         const auto trend = service::lengthTrendOf(*attempts);
         usual_->setText(trendInWords(trend));
         trend_->showTrend(trend, workspace_.session().date());

@@ -37,7 +37,7 @@ void RequestsCard::fetch() {
             [](store::Transaction& transaction) { return store::latestRequests(transaction, kMostShown); });
     };
     answer_.await(workspace_.session().withStore(read), [this](const Result<std::vector<RequestRecord>>& records) {
-        if (!records) return workspace_.notify(toQt(describe(records.error())), NoticeKind::Failure);
+        if (!records) return workspace_.notify(problemText(records.error()), NoticeKind::Failure);
         std::vector<Entry> entries;
         for (const auto& record : *records) entries.push_back(entryOf(record));
         empty_->setVisible(entries.empty());
@@ -53,7 +53,7 @@ Entry RequestsCard::entryOf(const RequestRecord& record) const {
     const bool wasRefused = record.refusal && !record.refusal->empty();
     QStringList facts{toQt(record.who()), isAboutAHost ? QString() : NightWords::shortDate(request.date),
                       toQt(request.reason)};
-    if (wasRefused) facts << tr("refused: %1").arg(toQt(*record.refusal));
+    if (wasRefused) facts << tr("refused: %1").arg(coreText(*record.refusal));
     if (!record.refusal) facts << tr("waits for its turn");
     facts.removeAll(QString());
     return {.icon = wasRefused ? QStringLiteral("slash-circle") : QStringLiteral("person"),

@@ -35,7 +35,7 @@ void AlertBell::showList() {
         entries.push_back(
             {.icon = isNew ? QStringLiteral("exclamation-triangle-fill") : QStringLiteral("exclamation-triangle"),
              .tone = isNew ? Tone::Warning : Tone::Waiting,
-             .title = toQt(alert.message),
+             .title = coreText(alert.message),
              .aside = workspace_.momentText(alert.raised),
              .number = std::ssize(entries)});
     }

@@ -1,5 +1,6 @@
 #pragma once
 #include "core/service/session.h"
+#include "ui/shell/commands.h"
 
 #include <QWidget>
 
@@ -12,7 +13,7 @@ class DateStepper : public QWidget {
     Q_OBJECT
 
 public:
-    explicit DateStepper(service::Session& session, QWidget* parent = nullptr);
+    DateStepper(service::Session& session, Commands& commands, QWidget* parent = nullptr);
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -9,11 +9,9 @@
 #include "ui/shell/rail.h"
 #include "ui/shell/welcome_view.h"
 
-#include <QActionGroup>
 #include <QApplication>
 #include <QFileDialog>
 #include <QMenu>
-#include <QMessageBox>
 #include <QScreen>
 #include <QUndoGroup>
 
@@ -23,24 +21,23 @@ namespace nightjar::ui {
 struct MainWindow::OpenProject {
     OpenProject(const std::filesystem::path& folder, const project::LoadOptions& options,
                 std::unique_ptr<service::Demo> itsDemo)
-        : demo(std::move(itsDemo)), session(folder, options), workspace(session) {}
+        : demo(std::move(itsDemo)), session(folder, options), edits(session) {}
 
     std::unique_ptr<service::Demo> demo;
     service::Session session;
-    Workspace workspace;
+    ProjectEdits edits;
+    std::optional<Workspace> workspace;
 };
 
 MainWindow::MainWindow(Preferences preferences)
     : preferences_(std::move(preferences)), undoGroup_(new QUndoGroup(this)) {
     if (qApp->styleSheet().isEmpty()) applyTheme(preferences_.theme());
-    notice_ = new Notice(this);
-    connect(notice_, &Notice::undoRequested, undoGroup_, &QUndoGroup::undo);
-    connect(undoGroup_, &QUndoGroup::indexChanged, notice_, &Notice::withdrawUndo);
     setWindowIcon(logoIcon());
     setMinimumSize(1024, 600);
-    if (!restoreGeometry(preferences_.geometry())) resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
-    addProjectMenu();
-    addSettingsMenu();
+    if (!restoreGeometry(preferences_.recall("geometry").toByteArray()))
+        resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+    makeNotice();
+    makeMenus();
     showWelcome();
 }
 
@@ -49,67 +46,34 @@ MainWindow::~MainWindow() {
 }
 
 Workspace* MainWindow::workspace() const {
-    return project_ ? &project_->workspace : nullptr;
+    return project_ ? &*project_->workspace : nullptr;
 }
 
-void MainWindow::addProjectMenu() {
-    projectMenu_ = new QMenu(this);
-    // Queued, since most of these take down the very button whose menu is open.
-    const auto add = [this](QMenu* menu, const QString& text, const QKeySequence& keys, auto act) {
-        auto* action = menu->addAction(text);
-        action->setShortcut(keys);
-        connect(action, &QAction::triggered, this, act, Qt::QueuedConnection);
-        return action;
+void MainWindow::makeNotice() {
+    delete std::exchange(notice_, new Notice(this));
+    connect(notice_, &Notice::undoRequested, undoGroup_, &QUndoGroup::undo);
+    connect(undoGroup_, &QUndoGroup::indexChanged, notice_, &Notice::withdrawUndo);
+}
+
+void MainWindow::changeLanguage(Language language) {
+    // Again from the event loop, since the question belongs to a page that is about to go.
+    const auto again = [this, language] {
+        QMetaObject::invokeMethod(this, [=, this] { changeLanguage(language); }, Qt::QueuedConnection);
     };
-    add(projectMenu_, tr("Open a folder…"), QKeySequence::Open, [this] { browse(); });
-    auto* recent = projectMenu_->addMenu(tr("Recent projects"));
-    connect(projectMenu_, &QMenu::aboutToShow, this, [this, recent, add] {
-        recent->clear();
-        for (const auto& folder : preferences_.recentProjects()) {
-            add(recent, plainMenuText(folder), {}, [this, folder] { openFolder(folder); });
-        }
-        recent->setEnabled(!recent->isEmpty());
-    });
-    add(projectMenu_, tr("Run the demo"), {}, [this] { startDemo(); });
-    projectMenu_->addSeparator();
-
-    auto* undo = undoGroup_->createUndoAction(this);
-    auto* redo = undoGroup_->createRedoAction(this);
-    undo->setShortcuts(QKeySequence::Undo);
-    redo->setShortcuts(QKeySequence::Redo);
-    projectMenu_->addActions({undo, redo});
-    projectMenu_->addSeparator();
-
-    projectActions_ = {
-        add(projectMenu_, tr("Read the folder again"), Qt::Key_F5, [this] { project_->session.reload(); }),
-        add(projectMenu_, tr("Problems"), Qt::CTRL | Qt::SHIFT | Qt::Key_M,
-            [this] { project_->workspace.showProblems(); }),
-        add(projectMenu_, tr("Close project"), Qt::CTRL | Qt::Key_W, [this] { leave([this] { closeProject(); }); })};
-    add(projectMenu_, tr("Quit"), Qt::CTRL | Qt::Key_Q, [this] { leave([this] { close(); }); });
-    addActions(projectMenu_->actions());
-}
-
-void MainWindow::addSettingsMenu() {
-    settingsMenu_ = new QMenu(this);
-    auto* themes = new QActionGroup(this);
-    for (const auto& [choice, text] : {std::pair(ThemeChoice::Light, tr("Light theme")),
-                                       {ThemeChoice::Dark, tr("Dark theme")},
-                                       {ThemeChoice::System, tr("System theme")}}) {
-        auto* action = themes->addAction(settingsMenu_->addAction(text));
-        action->setCheckable(true);
-        action->setChecked(choice == themeChoice());
-        connect(action, &QAction::triggered, this, [this, chosen = choice] {
-            preferences_.setTheme(chosen);
-            applyTheme(chosen);
-        });
-    }
-    settingsMenu_->addSeparator();
-    settingsMenu_->addAction(tr("About Nightjar"), this, [this] {
-        QMessageBox::about(this, tr("About Nightjar"),
-                           tr("Nightjar %1 plans and runs nightly data jobs.\n\nBuilt with Qt and Qt Charts. Icons: "
-                              "Bootstrap Icons, under the MIT licence.")
-                               .arg(QApplication::applicationVersion()));
-    });
+    if (project_ && workspace()->hasUnsavedText()) return workspace()->afterSaving(again);
+    preferences_.setLanguage(language);
+    delete takeCentralWidget();
+    applyLanguage(language);
+    makeNotice();
+    makeMenus();
+    if (!project_) return showWelcome();
+    showProject();
+    // The new pages have missed what the session said before.
+    auto& session = project_->session;
+    if (session.project()) Q_EMIT session.projectChanged();
+    Q_EMIT session.nightChanged();
+    Q_EMIT session.loadChanged();
+    Q_EMIT session.controllerChanged();
 }
 
 void MainWindow::openProject(const std::filesystem::path& folder, const project::LoadOptions& options) {
@@ -119,6 +83,7 @@ void MainWindow::openProject(const std::filesystem::path& folder, const project:
         return;
     }
     preferences_.addRecentProject(place.canonicalFilePath());
+    listRecentProjects();
     present(place.filesystemCanonicalFilePath(), options, nullptr);
 }
 
@@ -127,6 +92,7 @@ Result<> MainWindow::openDemo() {
     if (!demo) return tl::unexpected(demo.error());
     const auto folder = (*demo)->folder();
     present(folder, {}, std::move(*demo));
+    workspace()->showPage(PageId::Graph);
     auto* session = &project_->session;
     connect(
         session, &service::Session::projectChanged, session,
@@ -138,22 +104,33 @@ void MainWindow::present(const std::filesystem::path& folder, const project::Loa
                          std::unique_ptr<service::Demo> demo) {
     releaseProject();
     project_ = std::make_unique<OpenProject>(folder, options, std::move(demo));
-    connect(&project_->workspace, &Workspace::noticeRequested, notice_, &Notice::post);
-    connect(&project_->workspace, &Workspace::alertRaised, this, [this](const Alert& alert) {
-        QApplication::alert(this);
-        Q_EMIT alertRaised(windowTitle(), toQt(alert.message));
-    });
     options_ = options;
-    installPages(project_->workspace);
-    undoGroup_->addStack(&project_->workspace.undoStack());
-    undoGroup_->setActiveStack(&project_->workspace.undoStack());
-    for (auto* action : projectActions_) action->setEnabled(true);
+    undoGroup_->addStack(&project_->edits.undoStack());
+    undoGroup_->setActiveStack(&project_->edits.undoStack());
+    showProject();
+}
 
-    auto* view = new ProjectView(project_->workspace, projectMenu_, settingsMenu_);
-    if (project_->demo) view->setNote(toQt(project_->demo->hostsNote()));
+void MainWindow::showProject() {
+    Workspace& workspace = project_->workspace.emplace(project_->session, project_->edits, commands_, preferences_);
+    connect(&workspace, &Workspace::noticeRequested, notice_, &Notice::post);
+    connect(&workspace, &Workspace::alertRaised, this, [this](const Alert& alert) {
+        QApplication::alert(this);
+        Q_EMIT alertRaised(windowTitle(), coreText(alert.message));
+    });
+    connect(&workspace, &Workspace::closeRequested, this, &MainWindow::closeProject, Qt::QueuedConnection);
+    installPages(workspace);
+    enableProjectCommands(true);
+
+    auto* view = new ProjectView(workspace, projectMenu_, settingsMenu_);
+    if (project_->demo) view->setNote(coreText(project_->demo->hostsNote()));
     setCentralWidget(view);
     view->setFocus();
-    setWindowTitle(tr("%1 – Nightjar").arg(toQt(folder.filename().string())));
+    setWindowTitle(tr("%1 – Nightjar").arg(toQt(project_->session.folder().filename().string())));
+}
+
+void MainWindow::enableProjectCommands(bool areEnabled) {
+    for (auto* action : projectActions_) action->setEnabled(areEnabled);
+    for (auto* menu : projectMenus_) menu->menuAction()->setEnabled(areEnabled);
 }
 
 void MainWindow::releaseProject() {
@@ -173,7 +150,7 @@ void MainWindow::showWelcome() {
     connect(welcome, &WelcomeView::demoRequested, this, &MainWindow::startDemo, Qt::QueuedConnection);
     connect(welcome, &WelcomeView::browsingRequested, this, &MainWindow::browse, Qt::QueuedConnection);
     connect(welcome, &WelcomeView::folderChosen, this, &MainWindow::openFolder, Qt::QueuedConnection);
-    for (auto* action : projectActions_) action->setEnabled(false);
+    enableProjectCommands(false);
     setCentralWidget(welcome);
     welcome->setFocus();
     setWindowTitle(tr("Nightjar"));
@@ -190,7 +167,7 @@ void MainWindow::openFolder(const QString& folder) {
 
 void MainWindow::startDemo() {
     leave([this] {
-        if (const auto opened = openDemo(); !opened) notice_->post(toQt(describe(opened.error())), NoticeKind::Failure);
+        if (const auto opened = openDemo(); !opened) notice_->post(problemText(opened.error()), NoticeKind::Failure);
     });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 #include "core/project/project_loader.h"
 #include "ui/kit/latest_answer.h"
+#include "ui/shell/commands.h"
 #include "ui/shell/preferences.h"
 
 #include <QMainWindow>
@@ -45,8 +46,16 @@ protected:
 private:
     struct OpenProject;
 
-    void addProjectMenu();
-    void addSettingsMenu();
+    void makeNotice();
+    void makeMenus();
+    void addFileCommands();
+    void addWindowCommands();
+    void listRecentProjects();
+    void showKeys();
+    void changeLanguage(Language language);
+    /// Builds the pages of the open project.
+    void showProject();
+    void enableProjectCommands(bool areEnabled);
     void present(const std::filesystem::path& folder, const project::LoadOptions& options,
                  std::unique_ptr<service::Demo> demo);
     void showWelcome();
@@ -59,6 +68,7 @@ private:
     /// Calls `then`, unless the user decides to stay. If a run or a schedule depends on this window, it first offers to
     /// hand the project over to the background.
     void leave(const std::function<void()>& then);
+    void leaveController(const std::function<void()>& then);
     void askBeforeLeaving(bool isRunning, const std::function<void()>& then);
     void handOver(const std::function<void()>& then);
 
@@ -67,10 +77,14 @@ private:
     project::LoadOptions options_;
     LatestAnswer leaving_;
     QUndoGroup* undoGroup_;
-    QMenu* projectMenu_;
-    QMenu* settingsMenu_;
+    Commands commands_{*this};
+    QWidget* commandOwner_ = nullptr;  ///< Of the window's own actions and menus, which a change of language replaces.
+    QMenu* projectMenu_ = nullptr;
+    QMenu* settingsMenu_ = nullptr;
+    QMenu* recentMenu_ = nullptr;
+    QList<QMenu*> projectMenus_;
     QList<QAction*> projectActions_;
-    Notice* notice_;
+    Notice* notice_ = nullptr;
 };
 
 }  // namespace nightjar::ui

@@ -13,13 +13,21 @@
 namespace nightjar::ui {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    preferences_.setGeometry(saveGeometry());
-    if (!event->spontaneous() || !isController()) return event->accept();
+    preferences_.remember("geometry", saveGeometry());
+    if (!event->spontaneous() || !project_ || (!isController() && !workspace()->hasUnsavedText()))
+        return event->accept();
     event->ignore();
     leave([this] { close(); });
 }
 
 void MainWindow::leave(const std::function<void()>& then) {
+    if (!project_ || !workspace()->hasUnsavedText()) return leaveController(then);
+    workspace()->afterSaving([this, then] {
+        QMetaObject::invokeMethod(this, [this, then] { leaveController(then); }, Qt::QueuedConnection);
+    });
+}
+
+void MainWindow::leaveController(const std::function<void()>& then) {
     if (!isController()) return then();
     if (findChild<Question*>("leaveQuestion")) return;
     auto& session = workspace()->session();
@@ -66,7 +74,7 @@ void MainWindow::handOver(const std::function<void()>& then) {
                 return then();
             }
             openProject(folder, project::LoadOptions(options_));
-            notice_->post(tr("The window stays, since it could not hand over: %1").arg(toQt(describe(done.error()))),
+            notice_->post(tr("The window stays, since it could not hand over: %1").arg(problemText(done.error())),
                           NoticeKind::Failure);
         });
 }

@@ -20,41 +20,41 @@ Preferences Preferences::ofUser() {
                        "/nightjar/window.ini");
 }
 
-QVariant Preferences::read(const char* key) const {
-    return settings_ ? settings_->value(key) : QVariant();
+QVariant Preferences::recall(const char* key, const QVariant& otherwise) const {
+    return settings_ ? settings_->value(key, otherwise) : otherwise;
 }
 
-void Preferences::write(const char* key, const QVariant& value) {
+void Preferences::remember(const char* key, const QVariant& value) {
     if (settings_) settings_->setValue(key, value);
 }
 
 ThemeChoice Preferences::theme() const {
-    return fromName<ThemeChoice>(read("theme").toString().toStdString()).value_or(ThemeChoice::System);
+    return fromName<ThemeChoice>(recall("theme").toString().toStdString()).value_or(ThemeChoice::System);
 }
 
 void Preferences::setTheme(ThemeChoice choice) {
-    write("theme", toQt(nameOf(choice)));
+    remember("theme", toQt(nameOf(choice)));
 }
 
 QStringList Preferences::recentProjects() const {
-    auto folders = read("recent").toStringList();
+    auto folders = recall("recent").toStringList();
     folders.removeIf([](const QString& folder) { return !QFileInfo(folder).isDir(); });
     return folders;
 }
 
 void Preferences::addRecentProject(const QString& folder) {
-    auto folders = read("recent").toStringList();
+    auto folders = recall("recent").toStringList();
     folders.removeAll(folder);
     folders.prepend(folder);
-    write("recent", folders.mid(0, kMostRecentProjects));
+    remember("recent", folders.mid(0, kMostRecentProjects));
 }
 
-QByteArray Preferences::geometry() const {
-    return read("geometry").toByteArray();
+Language Preferences::language() const {
+    return fromName<Language>(recall("language").toString().toStdString()).value_or(Language::System);
 }
 
-void Preferences::setGeometry(const QByteArray& geometry) {
-    write("geometry", geometry);
+void Preferences::setLanguage(Language language) {
+    remember("language", toQt(nameOf(language)));
 }
 
 }  // namespace nightjar::ui

@@ -1,7 +1,9 @@
 #pragma once
+#include "ui/kit/language.h"
 #include "ui/kit/theme.h"
 
 #include <QStringList>
+#include <QVariant>
 
 #include <memory>
 
@@ -23,13 +25,14 @@ public:
     /// Newest first, without those that are gone.
     [[nodiscard]] QStringList recentProjects() const;
     void addRecentProject(const QString& folder);
-    [[nodiscard]] QByteArray geometry() const;
-    void setGeometry(const QByteArray& geometry);
+    [[nodiscard]] Language language() const;
+    void setLanguage(Language language);
+
+    /// The window's layout: sizes, the page, and how the graph is drawn.
+    [[nodiscard]] QVariant recall(const char* key, const QVariant& otherwise = {}) const;
+    void remember(const char* key, const QVariant& value);
 
 private:
-    [[nodiscard]] QVariant read(const char* key) const;
-    void write(const char* key, const QVariant& value);
-
     std::shared_ptr<QSettings> settings_;
 };
 

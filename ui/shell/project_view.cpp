@@ -1,5 +1,6 @@
 #include "ui/shell/project_view.h"
 
+#include "ui/kit/text.h"
 #include "ui/shell/rail.h"
 #include "ui/shell/status_bar.h"
 #include "ui/shell/top_bar.h"
@@ -17,8 +18,10 @@ ProjectView::ProjectView(Workspace& workspace, QMenu* projectMenu, QMenu* settin
     auto pages = workspace.pages();
     std::ranges::sort(pages, {}, &Page::id);
     for (auto* page : pages) {
-        pages_->addWidget(page);
-        rail_->addEntry(*page);
+        const QKeySequence keys(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + pages_->addWidget(page)));
+        rail_->addEntry(*page, keys);
+        workspace.commands().add(CommandGroup::ViewPages, page->title(), keys, this,
+                                 [&workspace, page] { workspace.showPage(page->id()); });
     }
     // No page may hold the window wider or taller than a small screen.
     pages_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
@@ -35,8 +38,7 @@ ProjectView::ProjectView(Workspace& workspace, QMenu* projectMenu, QMenu* settin
 
     connect(rail_, &Rail::chosen, &workspace, &Workspace::showPage);
     connect(&workspace, &Workspace::pageRequested, this, &ProjectView::showPage);
-    setFocusProxy(pages.front());
-    showPage(pages.front()->id());
+    showPage(fromName<PageId>(workspace.preferences().recall("page").toString().toStdString()).value_or(PageId::Graph));
 }
 
 void ProjectView::setNote(const QString& note) {
@@ -48,6 +50,8 @@ void ProjectView::showPage(PageId id) {
     if (page == workspace_.pages().end()) return;
     pages_->setCurrentWidget(*page);
     rail_->setCurrent(id);
+    workspace_.preferences().remember("page", toQt(nameOf(id)));
+    setFocusProxy(*page);
     (*page)->setFocus();
 }
 

@@ -77,13 +77,12 @@ Rail::Rail(QMenu* settings, QWidget* parent) : QWidget(parent), layout_(columnLa
     layout_->addWidget(gear);
 }
 
-void Rail::addEntry(Page& page) {
+void Rail::addEntry(Page& page, const QKeySequence& keys) {
     const auto place = static_cast<int>(entries_.size());
     auto* button = new RailButton(page.iconName(), &page);
     button->setText(page.title());
     button->setCheckable(true);
-    button->setShortcut(QKeySequence(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + place)));
-    button->setToolTip(button->shortcut().toString(QKeySequence::NativeText));
+    button->setToolTip(keys.toString(QKeySequence::NativeText));
     connect(button, &QPushButton::clicked, this, [this, id = page.id()] { Q_EMIT chosen(id); });
     connect(&page, &Page::attentionChanged, button, [button, &page] {
         button->setAccessibleDescription(page.attention() ? tr("Needs attention") : QString());

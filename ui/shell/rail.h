@@ -18,7 +18,7 @@ class Rail : public QWidget {
 
 public:
     explicit Rail(QMenu* settings, QWidget* parent = nullptr);
-    void addEntry(Page& page);
+    void addEntry(Page& page, const QKeySequence& keys);
     void setCurrent(PageId page);
 
 Q_SIGNALS:

@@ -3,15 +3,14 @@
 #include "ui/kit/question.h"
 #include "ui/kit/text.h"
 
-#include <QShortcut>
-
 namespace nightjar::ui {
 
 RunButton::RunButton(Workspace& workspace, QWidget* parent)
     : Button(tr("Run"), ButtonKind::Primary, QStringLiteral("play-fill"), parent), workspace_(workspace) {
     setObjectName("run");
-    connect(new QShortcut(Qt::CTRL | Qt::Key_R, this), &QShortcut::activated, this, &Button::click);
-    connect(this, &Button::clicked, this, &RunButton::start);
+    workspace.commands().add(CommandGroup::NightRun, tr("Run this date"), Qt::CTRL | Qt::Key_R, this,
+                             [this] { click(); });
+    connect(this, &Button::clicked, this, [this] { workspace_.afterSaving([this] { start(); }); });
     connect(&workspace.session(), &service::Session::projectChanged, this, &RunButton::refresh);
     connect(&workspace.session(), &service::Session::nightChanged, this, &RunButton::refresh);
     connect(&workspace.session(), &service::Session::failed, this, &RunButton::refresh);
@@ -36,7 +35,7 @@ void RunButton::start() {
     }
     preview_.await(session.previewRun(), [this, date = session.date()](const Result<service::RunPreview>& preview) {
         if (!preview) {
-            workspace_.notify(toQt(describe(preview.error())), NoticeKind::Failure);
+            workspace_.notify(problemText(preview.error()), NoticeKind::Failure);
         } else if (preview->jobs.empty()) {
             workspace_.notify(
                 tr("Nothing is left to run on this date. To build a result again, select its job and rerun it."));
@@ -68,8 +67,8 @@ void RunButton::ask(const service::RunPreview& preview, BusinessDate date) {
     auto* question = new Question(
         tr("Run this project for the first time?"),
         tr("These scripts will run for %1 on %2, and can change your data. Check that each is a nightly job; "
-           "“role” in nightjar.toml takes one out.")
-            .arg(QLocale().toString(toQt(date), u"d MMMM yyyy"), QLocale().createSeparatedList(hosts)),
+           "the role in its settings takes one out.")
+            .arg(QLocale().toString(toQt(date), tr("d MMMM yyyy")), QLocale().createSeparatedList(hosts)),
         window());
     question->setObjectName("firstRun");
     const int rows = std::min(7, static_cast<int>(entries.size()));

@@ -8,6 +8,7 @@
 #include "ui/shell/workspace.h"
 
 #include <QAction>
+#include <QApplication>
 #include <QGraphicsDropShadowEffect>
 #include <QKeyEvent>
 #include <QPainter>
@@ -28,9 +29,9 @@ SearchBox::SearchBox(Workspace& workspace, QWidget* overlayParent)
     : workspace_(workspace),
       overlay_(new Card({}, overlayParent)),
       matches_(new EntryList),
-      noMatch_(new Label(tr("No job or table has that name."), TextStyle::Body, Tone::Muted)) {
+      noMatch_(new Label(tr("No job, table or command has that name."), TextStyle::Body, Tone::Muted)) {
     setObjectName("search");
-    setPlaceholderText(tr("Find a job or table"));
+    setPlaceholderText(tr("Find a job, table or command"));
     setAccessibleName(placeholderText());
     setTextMargins(22, 0, 44, 0);
     setFixedHeight(30);
@@ -51,12 +52,18 @@ SearchBox::SearchBox(Workspace& workspace, QWidget* overlayParent)
     overlay_->setGraphicsEffect(shadow);
     overlay_->hide();
 
-    auto* find = new QAction(this);
-    find->setShortcuts({searchShortcut(), QKeySequence::Find});
-    QWidget::addAction(find);
-    connect(find, &QAction::triggered, this, [this] { setFocus(Qt::ShortcutFocusReason); });
+    const auto start = [this](const QString& text) {
+        if (!hasFocus()) focusBefore_ = QApplication::focusWidget();
+        setFocus(Qt::ShortcutFocusReason);
+        setText(text);
+    };
+    workspace.commands()
+        .add(CommandGroup::EditFind, tr("Find…"), {}, this, [start] { start({}); })
+        ->setShortcuts({searchShortcut(), QKeySequence::Find});
+    workspace.commands().add(CommandGroup::EditFind, tr("All commands…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P, this,
+                             [start] { start(QStringLiteral("> ")); });
     connect(this, &QLineEdit::textChanged, this, &SearchBox::showMatches);
-    connect(matches_, &EntryList::chosen, this, [this](const Entry& entry) { open(entry.subject); });
+    connect(matches_, &EntryList::chosen, this, [this](const Entry& entry) { open(entry); });
 }
 
 void SearchBox::showMatches() {
@@ -65,7 +72,8 @@ void SearchBox::showMatches() {
 
     const auto night = workspace_.session().night();
     std::vector<Entry> entries;
-    for (const auto& match : searchJobs(revision->graph, text().toStdString(), kMostMatches)) {
+    const bool wantsCommands = text().startsWith(u'>');
+    for (const auto& match : searchJobs(revision->graph, wantsCommands ? "" : text().toStdString(), kMostMatches)) {
         const auto& name = revision->graph.job(match.job).name;
         const auto* status = night->find(name);
         const auto look = lookOf(status ? status->state : JobState::Waiting);
@@ -75,6 +83,14 @@ void SearchBox::showMatches() {
                            .title = toQt(name),
                            .aside = match.kind == MatchKind::Name ? QString() : table,
                            .subject = name});
+    }
+    commands_.clear();
+    for (auto* action : workspace_.commands().matching(text().mid(wantsCommands ? 1 : 0))) {
+        entries.push_back({.icon = action->isChecked() ? QStringLiteral("check2") : QStringLiteral("chevron-right"),
+                           .title = Commands::titleOf(*action),
+                           .aside = action->shortcut().toString(QKeySequence::NativeText),
+                           .number = commands_.size()});
+        commands_.append(action);
     }
     const int rows = std::min(kMatchesInSight, static_cast<int>(entries.size()));
     matches_->setEntries(std::move(entries));
@@ -90,9 +106,17 @@ void SearchBox::showMatches() {
     overlay_->raise();
 }
 
-void SearchBox::open(const std::string& job) {
-    workspace_.showJob(job);
+void SearchBox::open(const Entry& entry) {
+    const QPointer<QAction> command = entry.subject.empty() ? commands_.value(entry.number) : nullptr;
+    leave();
+    if (command) command->trigger();
+    if (!entry.subject.empty()) workspace_.showJob(entry.subject);
+}
+
+void SearchBox::leave() {
     clear();
+    clearFocus();
+    if (focusBefore_ && focusBefore_->isVisible()) focusBefore_->setFocus();
 }
 
 void SearchBox::keyPressEvent(QKeyEvent* event) {
@@ -105,11 +129,10 @@ void SearchBox::keyPressEvent(QKeyEvent* event) {
                 (matches_->currentIndex().row() + (event->key() == Qt::Key_Up ? count - 1 : 1)) % count);
         case Qt::Key_Return:
         case Qt::Key_Enter:
-            if (const auto* entry = matches_->currentEntry(); entry && overlay_->isVisible()) open(entry->subject);
+            if (const auto* entry = matches_->currentEntry(); entry && overlay_->isVisible()) open(Entry(*entry));
             return;
         case Qt::Key_Escape:
-            clear();
-            return clearFocus();
+            return leave();
         default:
             return QLineEdit::keyPressEvent(event);
     }

@@ -1,5 +1,6 @@
 #pragma once
 #include <QLineEdit>
+#include <QPointer>
 
 namespace nightjar::ui {
 
@@ -7,8 +8,10 @@ class Card;
 class EntryList;
 class Label;
 class Workspace;
+struct Entry;
 
-/// Finds a job by its name or a table's. The matches lie over `overlayParent` while the box has the focus.
+/// Finds a job by its name or a table's, and a command by its name; after `>`, only commands. The matches lie over
+/// `overlayParent` while the box has the focus.
 class SearchBox : public QLineEdit {
     Q_OBJECT
 
@@ -23,12 +26,15 @@ protected:
 
 private:
     void showMatches();
-    void open(const std::string& job);
+    void leave();
+    void open(const Entry& entry);
 
     Workspace& workspace_;
     Card* overlay_;
     EntryList* matches_;
     Label* noMatch_;
+    QList<QPointer<QAction>> commands_;  ///< An entry without a subject has its place here as its number.
+    QPointer<QWidget> focusBefore_;
 };
 
 }  // namespace nightjar::ui

@@ -29,7 +29,7 @@ TopBar::TopBar(Workspace& workspace, QMenu* projectMenu, QWidget* overlayParent)
     layout->setContentsMargins(kPageMargin - 8, 0, kPageMargin, 0);
     layout->addWidget(project);
     layout->addSpacing(4);
-    layout->addWidget(new DateStepper(session));
+    layout->addWidget(new DateStepper(session, workspace.commands()));
     layout->addStretch(1);
     layout->addWidget(new SearchBox(workspace, overlayParent), 6);
     layout->addStretch(1);
@@ -58,7 +58,7 @@ void TopBar::showController() {
     } else if (report.fault.empty()) {
         show(Tone::Waiting, tr("Controller starting"), {});
     } else {
-        show(Tone::Danger, tr("No controller"), toQt(report.fault));
+        show(Tone::Danger, tr("No controller"), coreText(report.fault));
     }
     nextStart_->setText(report.nextStart ? tr("next start %1").arg(workspace_.momentText(*report.nextStart))
                                          : tr("no schedule"));

@@ -3,44 +3,18 @@
 #include "ui/kit/text.h"
 
 namespace nightjar::ui {
-namespace {
 
-/// Every edit is a swap of the whole text, so undoing restores the file byte for byte.
-class SwapSettingsText : public QUndoCommand {
-public:
-    /// The file already holds `after`.
-    SwapSettingsText(Workspace& workspace, const QString& description, std::string before, std::string after)
-        : QUndoCommand(description), workspace_(workspace), before_(std::move(before)), after_(std::move(after)) {}
-
-    void undo() override { swap(after_, before_); }
-    void redo() override {
-        if (!std::exchange(isBeingPushed_, false)) swap(before_, after_);
-    }
-
-private:
-    void swap(const std::string& expected, const std::string& text) {
-        const auto written = project::replaceSettingsText(workspace_.session().folder(), expected, text);
-        if (!written) {
-            setObsolete(true);
-            workspace_.notify(toQt(describe(written.error())), NoticeKind::Failure);
-        }
-        workspace_.session().reload();
-    }
-
-    Workspace& workspace_;
-    std::string before_;
-    std::string after_;
-    bool isBeingPushed_ = true;
-};
-
-}  // namespace
-
-Workspace::Workspace(service::Session& session, QObject* parent)
-    : QObject(parent), session_(session), clock_(ProjectSettings{}) {
+Workspace::Workspace(service::Session& session, ProjectEdits& edits, Commands& commands, Preferences preferences)
+    : session_(session),
+      edits_(edits),
+      commands_(commands),
+      preferences_(std::move(preferences)),
+      clock_(ProjectSettings{}) {
+    connect(&edits, &ProjectEdits::refused, this, &Workspace::report);
     connect(&session, &service::Session::projectChanged, this, &Workspace::followProject);
     connect(&session, &service::Session::controllerChanged, this, &Workspace::followAlerts);
     connect(&session, &service::Session::failed, this,
-            [this](const QString& message) { notify(message, NoticeKind::Failure); });
+            [this](const QString& message) { report({.message = message.toStdString()}); });
     followProject();
 }
 
@@ -48,10 +22,26 @@ void Workspace::followProject() {
     const auto revision = session_.project();
     if (!revision) return;
     clock_ = project::ProjectClock(revision->settings);
+    if (selectedJobs_.size() > 1) {
+        auto jobs = selectedJobs_;
+        std::erase_if(jobs, [&](const std::string& job) { return !revision->graph.find(job); });
+        return selectJobs(std::move(jobs));
+    }
     const auto wanted = selectedJob_.empty() ? vanishedJob_ : selectedJob_;
     const bool isThere = revision->graph.find(wanted).has_value();
     selectJob(isThere ? wanted : std::string());
     if (!isThere) vanishedJob_ = wanted;
+    // Queued, so that the graph knows the new project by then.
+    if (isThere && std::exchange(revealsVanishedJob_, false))
+        QMetaObject::invokeMethod(this, &Workspace::jobRequested, Qt::QueuedConnection);
+}
+
+void Workspace::showJobOnceThere(const std::string& job) {
+    selectJob({});
+    showPage(PageId::Graph);
+    vanishedJob_ = job;
+    revealsVanishedJob_ = true;
+    followProject();
 }
 
 void Workspace::followAlerts() {
@@ -72,7 +62,7 @@ QString Workspace::exactTimeText(Instant instant) const {
 
 QString Workspace::momentText(Instant instant) const {
     if (std::chrono::abs(instant - currentInstant()) < std::chrono::hours(24)) return timeText(instant);
-    return QLocale().toString(clock_.local(instant), u"ddd d MMM HH:mm");
+    return QLocale().toString(clock_.local(instant), tr("ddd d MMM HH:mm"));
 }
 
 const Job* Workspace::findSelectedJob() const {
@@ -82,9 +72,14 @@ const Job* Workspace::findSelectedJob() const {
 }
 
 void Workspace::selectJob(const std::string& job) {
+    selectJobs(job.empty() ? std::vector<std::string>{} : std::vector{job});
+}
+
+void Workspace::selectJobs(std::vector<std::string> jobs) {
     vanishedJob_.clear();
-    if (job == selectedJob_) return;
-    selectedJob_ = job;
+    if (jobs == selectedJobs_) return;
+    selectedJobs_ = std::move(jobs);
+    selectedJob_ = selectedJobs_.size() == 1 ? selectedJobs_.front() : std::string();
     Q_EMIT selectedJobChanged();
 }
 
@@ -109,23 +104,31 @@ void Workspace::showProblems() {
     Q_EMIT problemsRequested();
 }
 
-bool Workspace::changeSettings(const QString& description, const std::vector<project::SettingChange>& changes) {
-    const auto refuse = [this](const Problem& problem) {
-        notify(toQt(describe(problem)), NoticeKind::Failure);
-        return false;
-    };
-    auto before = project::readSettingsText(session_.folder());
-    if (!before) return refuse(before.error());
-    auto after = project::editSettings(*before, changes);
-    if (!after) return refuse(after.error());
-    if (*after == *before) return true;
-    const auto written = project::replaceSettingsText(session_.folder(), *before, *after);
-    if (!written) return refuse(written.error());
+void Workspace::editSource(const SourceLocation& where) {
+    showPage(PageId::Graph);
+    Q_EMIT editRequested(where);
+}
 
-    undoStack_.push(new SwapSettingsText(*this, description, std::move(*before), std::move(*after)));
-    session_.reload();
-    notify(description, NoticeKind::Undoable);
-    return true;
+void Workspace::report(const Problem& problem) {
+    notify(problemText(problem), NoticeKind::Failure);
+}
+
+bool Workspace::changeSettings(const QString& description, const std::vector<project::SettingChange>& changes) {
+    const auto change = project::settingsFileChange(session_.folder(), changes);
+    const auto done =
+        change.and_then([&](const project::FileChange& file) { return edits_.apply(description, {file}); });
+    if (!done) report(done.error());
+    if (done && change->before != change->after) notify(description, NoticeKind::Undoable);
+    return done.has_value();
+}
+
+void Workspace::proposeSettings(const QString& description, service::SettingsEdit edit) {
+    const int before = edits_.undoStack().index();
+    edits_.propose(description, std::move(edit), this, [=, this](const Result<>& done) {
+        if (!done) return report(done.error());
+        if (edits_.undoStack().index() != before) return notify(description, NoticeKind::Undoable);
+        notify(tr("That changes nothing: it comes from a pattern in nightjar.toml, or is so already."));
+    });
 }
 
 void Workspace::addColouring(JobColouring* colouring) {

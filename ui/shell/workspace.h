@@ -2,10 +2,11 @@
 #include "core/project/project_clock.h"
 #include "core/project/settings_edit.h"
 #include "core/service/session.h"
+#include "ui/shell/commands.h"
 #include "ui/shell/contributions.h"
 #include "ui/shell/page.h"
-
-#include <QUndoStack>
+#include "ui/shell/preferences.h"
+#include "ui/shell/project_edits.h"
 
 namespace nightjar::ui {
 
@@ -20,8 +21,11 @@ class Workspace : public QObject {
     Q_OBJECT
 
 public:
-    explicit Workspace(service::Session& session, QObject* parent = nullptr);
+    Workspace(service::Session& session, ProjectEdits& edits, Commands& commands, Preferences preferences);
 
+    [[nodiscard]] ProjectEdits& edits() const { return edits_; }
+    [[nodiscard]] Commands& commands() const { return commands_; }
+    [[nodiscard]] Preferences& preferences() { return preferences_; }
     [[nodiscard]] service::Session& session() const { return session_; }
     [[nodiscard]] const project::ProjectClock& clock() const { return clock_; }
     /// "03:42" in the project's time zone.
@@ -31,23 +35,39 @@ public:
     /// "03:42", or "Thu 12 Mar 03:42" if it is a day or more away.
     [[nodiscard]] QString momentText(Instant instant) const;
 
-    /// A job's name; empty if none is selected.
+    /// A job's name; empty unless exactly one is selected.
     [[nodiscard]] const std::string& selectedJob() const { return selectedJob_; }
     /// In the session's present project, and good until that changes; null if none is selected.
     [[nodiscard]] const Job* findSelectedJob() const;
     void selectJob(const std::string& job);
+    /// In the order in which they were chosen.
+    [[nodiscard]] const std::vector<std::string>& selectedJobs() const { return selectedJobs_; }
+    void selectJobs(std::vector<std::string> jobs);
 
     void showPage(PageId page) { Q_EMIT pageRequested(page); }
-    /// These three turn to the Graph page.
+    /// These turn to the Graph page.
     void showJob(const std::string& job);
+    /// For a job that an edit is about to make.
+    void showJobOnceThere(const std::string& job);
     void showLog(const std::string& job);
     void showSource(const SourceLocation& where);
     void showProblems();
+    void editSource(const SourceLocation& where);
+    /// Opens the form of the project, at the host if one is named.
+    void showSettings(const std::string& host = {}) { Q_EMIT settingsRequested(host); }
+
+    /// Calls `then` once no editor holds unsaved text, for which it may ask; not at all if the user turns back.
+    void afterSaving(const std::function<void()>& then) { unsavedGuard_ ? unsavedGuard_(then) : then(); }
+    /// The editor sets one for as long as it holds unsaved text.
+    void setUnsavedGuard(std::function<void(const std::function<void()>&)> guard) { unsavedGuard_ = std::move(guard); }
+    [[nodiscard]] bool hasUnsavedText() const { return unsavedGuard_ != nullptr; }
 
     /// Edits nightjar.toml as one step of the undo stack, and shows `description` ("Retired 3 jobs") in a notice with
     /// Undo. If the edit is refused, a notice says why and the answer is false.
     bool changeSettings(const QString& description, const std::vector<project::SettingChange>& changes);
-    [[nodiscard]] QUndoStack& undoStack() { return undoStack_; }
+    /// The same for an edit that could bring an error, such as a cycle: it is tried first, in the background.
+    void proposeSettings(const QString& description, service::SettingsEdit edit);
+    void report(const Problem& problem);
     void notify(const QString& message, NoticeKind kind = NoticeKind::Done) { Q_EMIT noticeRequested(message, kind); }
 
     /// For `installPages`. The window takes ownership of each; sections stand in the order in which they were added.
@@ -65,6 +85,10 @@ Q_SIGNALS:
     void logRequested();
     void sourceRequested(const nightjar::SourceLocation& where);
     void problemsRequested();
+    /// Opening the project was cancelled.
+    void closeRequested();
+    void editRequested(const nightjar::SourceLocation& where);
+    void settingsRequested(const std::string& host);
     /// Once for each alert that is raised while the project is open, oldest first.
     void alertRaised(const nightjar::Alert& alert);
     void noticeRequested(const QString& message, nightjar::ui::NoticeKind kind);
@@ -74,12 +98,17 @@ private:
     void followAlerts();
 
     service::Session& session_;
+    ProjectEdits& edits_;
+    Commands& commands_;
+    Preferences preferences_;
     project::ProjectClock clock_;
+    std::vector<std::string> selectedJobs_;
     std::string selectedJob_;
     std::string vanishedJob_;  ///< Some editors take a file away for a moment while they save it.
+    bool revealsVanishedJob_ = false;
     Instant opened_ = currentInstant();
     std::vector<Alert> knownAlerts_;
-    QUndoStack undoStack_;
+    std::function<void(const std::function<void()>&)> unsavedGuard_;
     std::vector<Page*> pages_;
     std::vector<InspectorSection*> sections_;
     std::vector<JobColouring*> colourings_;

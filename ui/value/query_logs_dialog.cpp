@@ -48,7 +48,7 @@ void QueryLogsDialog::showLogs() {
 
     auto* read = new Card(tr("What was read"));
     const auto addLine = [read](const std::string& line, Tone tone) {
-        read->body()->addWidget(Label::paragraph(toQt(line), TextStyle::Body, tone));
+        read->body()->addWidget(Label::paragraph(coreText(line), TextStyle::Body, tone));
     };
     for (const Problem& problem : source_.logProblems()) {
         addLine(describe(problem), problem.severity == Severity::Error ? Tone::Danger : Tone::Warning);

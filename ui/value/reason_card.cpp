@@ -175,7 +175,7 @@ void ReasonCard::askFor(const std::string& key, const QString& title, const QStr
 
 void ReasonCard::revive() {
     const auto change = value::revivalOf(ranked_->revision->graph, {row_->name});
-    if (!change) return workspace_.notify(toQt(describe(change.error())), NoticeKind::Failure);
+    if (!change) return workspace_.notify(problemText(change.error()), NoticeKind::Failure);
     workspace_.changeSettings(countText(change->jobs.size(), tr("Revived %1 job"), tr("Revived %1 jobs")),
                               change->edits);
 }

@@ -187,14 +187,14 @@ void UnreadCard::confirmRetirement() {
     for (const value::JobValue* job : ticked) names.push_back(job->name);
     const auto change = value::retirementOf(ranked_->revision->graph, names, workspace_.clock().dayOf(currentInstant()),
                                             value::Dependants::Refuse);
-    if (!change) return workspace_.notify(toQt(describe(change.error())), NoticeKind::Failure);
+    if (!change) return workspace_.notify(problemText(change.error()), NoticeKind::Failure);
 
     QStringList paragraphs{
         countText(names.size(), tr("Retire %1 job, and save %2 a night?"), tr("Retire %1 jobs, and save %2 a night?"))
             .arg(savedWorkText(ticked)),
         tr("They are skipped from the next run on. Nothing is deleted, and a query on one of their results brings it "
            "back.")};
-    for (const std::string& warning : value::warningsOf(ranked_->ranking)) paragraphs << toQt(warning);
+    for (const std::string& warning : value::warningsOf(ranked_->ranking)) paragraphs << coreText(warning);
     auto* question = new QMessageBox(QMessageBox::NoIcon, tr("Retire jobs"), paragraphs.join(QStringLiteral("\n\n")),
                                      QMessageBox::Cancel, this);
     question->setAttribute(Qt::WA_DeleteOnClose);

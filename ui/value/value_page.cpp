@@ -186,9 +186,9 @@ void ValuePage::showControls(const RankedProject& ranked) {
 void ValuePage::showWarnings(const value::Ranking& ranking) {
     constexpr qsizetype kShownLines = 3;
     QStringList lines;
-    for (const Problem& problem : source_.logProblems()) lines << toQt(describe(problem));
+    for (const Problem& problem : source_.logProblems()) lines << problemText(problem);
     if (!ranking.evidence.sources.empty()) {
-        for (const std::string& warning : value::warningsOf(ranking)) lines << toQt(warning);
+        for (const std::string& warning : value::warningsOf(ranking)) lines << coreText(warning);
     }
     if (lines.size() > kShownLines) lines = lines.first(kShownLines) << tr("Query logs has the rest.");
     warning_->setText(lines.join(u'\n'));

@@ -117,7 +117,7 @@ void ValueSource::rankAgain() {
         });
     };
     ranking_.await(workspace_.session().withStore(std::move(work)), [this](const Result<Answer>& answer) {
-        if (!answer) return workspace_.notify(toQt(describe(answer.error())), NoticeKind::Failure);
+        if (!answer) return workspace_.notify(problemText(answer.error()), NoticeKind::Failure);
         std::tie(counts_, ranked_) = *answer;
         byName_.clear();
         for (const value::JobValue& job : ranked_->ranking.jobs) byName_[job.name] = &job;

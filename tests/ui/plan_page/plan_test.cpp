@@ -160,7 +160,7 @@ private Q_SLOTS:
         QCOMPARE(project_->read("nightjar.toml"), std::string(kSettings) + "priority = 1\n");
         QVERIFY(desk().whatIfs().empty());
         SOON(drawnOrder(), "audit load sales");
-        workspace().undoStack().undo();
+        workspace().edits().undoStack().undo();
         QCOMPARE(project_->read("nightjar.toml"), kSettings);
         SOON(drawnOrder(), "load sales audit");
     }
@@ -171,7 +171,7 @@ private Q_SLOTS:
         SOON(workspace().session().night()->priorities, (Priorities{{"audit", 1}}));
         SOON(drawnOrder(), "audit load sales");
         QCOMPARE(project_->read("nightjar.toml"), kSettings);
-        workspace().undoStack().undo();
+        workspace().edits().undoStack().undo();
         SOON(workspace().session().night()->priorities, Priorities{});
         SOON(drawnOrder(), "load sales audit");
     }

@@ -130,7 +130,7 @@ private Q_SLOTS:
         window_->workspace()->selectJob("ads/guild_ranking");
         click("Revive");
         SOON(column("unread", 0).size() == 6);
-        window_->workspace()->undoStack().undo();
+        window_->workspace()->edits().undoStack().undo();
         SOON(column("unread", 0).size() == 2);
     }
 

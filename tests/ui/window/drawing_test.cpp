@@ -1,5 +1,5 @@
+#include "ui/design/source_text.h"
 #include "ui/graph/layout/graph_layout.h"
-#include "ui/graph/panel/source_text.h"
 #include "ui/hosts/load_trace.h"
 #include "ui/night/log_feed.h"
 
@@ -27,6 +27,10 @@ class DrawingTest : public QObject {
         std::vector<Edge> edges;
         for (const auto& [from, to] : pairs) edges.push_back({JobId(from), JobId(to), {}});
         return {std::move(jobs), std::move(edges)};
+    }
+
+    static Diagram diagramOf(const Graph& graph, std::span<const JobId> shown) {
+        return makeDiagram({.graph = graph}, shown, {});
     }
 
     static std::vector<std::string> numbered(std::size_t count, std::size_t folders = 1) {
@@ -65,15 +69,15 @@ class DrawingTest : public QObject {
     }
 
     /// Each edge between shown jobs is there once, as a chain of links or as a direct edge, and no other is.
-    static void verifyEdges(const Graph& graph, const GraphLayout& layout, bool mayHaveCycles) {
-        std::multiset<std::pair<JobId, JobId>> drawn;
+    static void verifyEdges(const Graph& graph, const Diagram& diagram, const GraphLayout& layout, bool mayHaveCycles) {
+        std::multiset<std::pair<NodeId, NodeId>> drawn;
         for (const auto& column : layout.columns) {
             for (const auto& [from, to] : column.links) {
                 QCOMPARE(layout.spots[to].column, layout.spots[from].column + 1);
                 if (layout.spots[to].isLane()) {
-                    QVERIFY(layout.spots[to].feeder == from && layout.spots[to].job == layout.spots[from].job);
+                    QVERIFY(layout.spots[to].feeder == from && layout.spots[to].node == layout.spots[from].node);
                 } else {
-                    drawn.emplace(layout.spots[from].job, layout.spots[to].job);
+                    drawn.emplace(layout.spots[from].node, layout.spots[to].node);
                 }
             }
         }
@@ -84,10 +88,10 @@ class DrawingTest : public QObject {
             QCOMPARE(pointsRight, cause != DirectCause::Cycle);
             QVERIFY(pointsRight || mayHaveCycles);
         }
-        std::multiset<std::pair<JobId, JobId>> expected;
+        std::multiset<std::pair<NodeId, NodeId>> expected;
         for (const auto& edge : graph.edges()) {
-            if (layout.cardOf[edge.from.index()] != kNoSpot && layout.cardOf[edge.to.index()] != kNoSpot)
-                expected.emplace(edge.from, edge.to);
+            const auto from = diagram.nodeOf[edge.from.index()], to = diagram.nodeOf[edge.to.index()];
+            if (from && to) expected.emplace(*from, *to);
         }
         QVERIFY(drawn == expected);
     }
@@ -122,16 +126,50 @@ private Q_SLOTS:
         std::ranges::copy_if(graph.ids(), std::back_inserter(shown),
                              [&](JobId) { return seed % 3 > 0 || dice() % 4 > 0; });
 
-        const auto layout = layOutGraph(graph, shown);
+        const auto diagram = diagramOf(graph, shown);
+        const auto layout = layOut(diagram);
         for (const auto id : graph.ids()) {
-            const auto card = layout.cardOf[id.index()];
-            QCOMPARE(card != kNoSpot, std::ranges::binary_search(shown, id));
-            QVERIFY(card == kNoSpot || (layout.spots[card].job == id && !layout.spots[card].isLane()));
+            const auto node = diagram.nodeOf[id.index()];
+            QCOMPARE(node.has_value(), std::ranges::binary_search(shown, id));
+            if (!node) continue;
+            const Spot& card = layout.spots[layout.cardOf[node->index()]];
+            QVERIFY(card.node == node && !card.isLane() && diagram[*node].name == graph.job(id).name);
         }
         verifyNothingOverlaps(layout);
-        verifyEdges(graph, layout, mayHaveCycles);
+        verifyEdges(graph, diagram, layout, mayHaveCycles);
         QCOMPARE(layout.crossings, crossingsByBruteForce(layout));
-        QVERIFY(std::ranges::equal(layout.spots, layOutGraph(graph, shown).spots, {}, &Spot::y, &Spot::y));
+        QVERIFY(std::ranges::equal(layout.spots, layOut(diagram).spots, {}, &Spot::y, &Spot::y));
+
+        // So is one that keeps to it after an edit.
+        for (int left = 2; left > 0 && count > 1; --left) pairs.emplace(dice() % (count - 1), count - 1);
+        const auto edited = graphOf(numbered(count, 1 + seed % 5), pairs);
+        const Drawing earlier{diagram, layout};
+        const auto kept = layOut(diagramOf(edited, shown), &earlier);
+        verifyNothingOverlaps(kept);
+        verifyEdges(edited, diagramOf(edited, shown), kept, mayHaveCycles);
+    }
+
+    void movesNoOtherColumnWhenOneJobChanges() {
+        std::mt19937 dice(1);
+        Pairs pairs;
+        for (std::size_t job = 100; job < 400; ++job) {
+            for (int input = 0; input < 2; ++input) pairs.emplace(job / 100 * 100 - 100 + dice() % 100, job);
+        }
+        auto names = numbered(400, 4);
+        const auto graph = graphOf(names, pairs);
+        Drawing earlier{diagramOf(graph, graph.ids())};
+        earlier.layout = layOut(earlier.diagram);
+        names.emplace_back("f3/new");
+        pairs.insert({{200, 400}, {210, 350}});
+        const auto edited = graphOf(names, pairs);
+        const auto kept = layOut(diagramOf(edited, edited.ids()), &earlier);
+        for (std::size_t job = 0; job < 400; ++job) {
+            const Spot& before = earlier.layout.spots[earlier.layout.cardOf[job]];
+            const Spot& after = kept.spots[kept.cardOf[job]];
+            if (earlier.layout.looseTop && before.y >= *earlier.layout.looseTop) continue;
+            QCOMPARE(after.column, before.column);
+            QVERIFY(std::abs(after.y - before.y) <= (job < 300 ? 0 : kCardHeight + kRowGap));
+        }
     }
 
     void drawsAForestWithoutACrossing() {
@@ -139,14 +177,14 @@ private Q_SLOTS:
         Pairs pairs;
         for (std::size_t child = 3; child < 300; ++child) pairs.emplace(dice() % child, child);
         const auto graph = graphOf(numbered(300), pairs);
-        QCOMPARE(crossingsByBruteForce(layOutGraph(graph, graph.ids())), 0U);
+        QCOMPARE(crossingsByBruteForce(layOut(diagramOf(graph, graph.ids()))), 0U);
     }
 
     void keepsAChainLevelAndADeepOneOffTheStack() {
         Pairs pairs;
         for (std::size_t job = 1; job < 3000; ++job) pairs.emplace(job - 1, job);
         const auto graph = graphOf(numbered(3000), pairs);
-        const auto layout = layOutGraph(graph, graph.ids());
+        const auto layout = layOut(diagramOf(graph, graph.ids()));
         QCOMPARE(layout.columns.size(), 3000U);
         QCOMPARE(layout.height, kCardHeight);
     }
@@ -154,7 +192,7 @@ private Q_SLOTS:
     void givesFoldersThatAreLayersColumnsOfTheirOwn() {
         const auto graph =
             graphOf({"ads/direct", "ads/report", "dws/sum", "ods/a", "ods/b"}, {{3, 2}, {2, 1}, {4, 2}, {4, 0}});
-        const auto layout = layOutGraph(graph, graph.ids());
+        const auto layout = layOut(diagramOf(graph, graph.ids()));
         std::vector<std::vector<std::string>> folders;
         for (const auto& column : layout.columns) folders.push_back(column.folders);
         QVERIFY((folders == std::vector<std::vector<std::string>>{{"ods"}, {"dws"}, {"ads"}}));
@@ -164,7 +202,7 @@ private Q_SLOTS:
         Pairs pairs;
         for (std::size_t child = 1; child <= 30; ++child) pairs.emplace(0, child);
         const auto graph = graphOf(numbered(131), pairs);
-        const auto layout = layOutGraph(graph, graph.ids());
+        const auto layout = layOut(diagramOf(graph, graph.ids()));
         QVERIFY(layout.isHub[0] && layout.columns[0].links.empty());
         QCOMPARE(layout.directEdges.size(), 30U);
         QVERIFY(layout.looseTop && layout.height - *layout.looseTop < 20 * (kCardHeight + kRowGap));
@@ -177,9 +215,9 @@ private Q_SLOTS:
         const auto graph = graphOf(numbered(200), pairs);
         std::stop_source stop;
         stop.request_stop();
-        const auto stopped = layOutGraph(graph, graph.ids(), stop.get_token());
+        const auto stopped = layOut(diagramOf(graph, graph.ids()), nullptr, stop.get_token());
         verifyNothingOverlaps(stopped);
-        QVERIFY(stopped.crossings > layOutGraph(graph, graph.ids()).crossings);
+        QVERIFY(stopped.crossings > layOut(diagramOf(graph, graph.ids())).crossings);
     }
 
     void leavesAGapWhereAHostWasSilent() {

@@ -2,15 +2,18 @@
 
 #include <QMenu>
 #include <QTabBar>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QTimer>
+#include <QWindow>
 
 namespace nightjar::test {
 
-Driver::Driver(const ScratchFolder& project) {
+Driver::Driver(const ScratchFolder& project, ui::Preferences preferences) : window(std::move(preferences)) {
     window.openProject(project.path());
     window.resize(1280, 720);
     window.show();
-    window.activateWindow();
-    QVERIFY(QTest::qWaitForWindowActive(&window, kPatienceMs));
+    activate();
     WAIT_FOR(graph().scene().revision);
 }
 
@@ -41,7 +44,42 @@ bool Driver::drawsEdge(const std::string& from, const std::string& to) const {
     const auto& scene = graph().scene();
     const auto earlier = scene.findShown(from);
     const auto later = scene.findShown(to);
-    return earlier && later && scene.graph().edge(*earlier, *later);
+    return earlier && later && std::ranges::count(scene.node(*earlier).children, *later) > 0;
+}
+
+QString Driver::cards() const {
+    QStringList names;
+    for (const ui::Node& node : graph().scene().drawing->diagram.nodes) names << QString::fromStdString(node.name);
+    names.sort();
+    return graph().isLayingOut() ? QString() : names.join(' ');
+}
+
+void Driver::activate() const {
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    window.windowHandle()->requestActivate();
+    QVERIFY(QTest::qWaitForWindowActive(window.windowHandle(), kPatienceMs));
+}
+
+void Driver::choose(const QString& menuButton, const QString& entry) const {
+    // A button does not return from its click until its menu has closed.
+    WAIT_FOR(button(menuButton));
+    QTimer::singleShot(0, &window, [&] { chooseFromOpenMenu(entry); });
+    QTest::mouseClick(button(menuButton), Qt::LeftButton);
+}
+
+void Driver::search(const QString& words) const {
+    press(Qt::Key_K, Qt::ControlModifier);
+    type(words);
+    press(Qt::Key_Return);
+}
+
+void Driver::answerFileDialog(const QString& file) const {
+    WAIT_FOR(qobject_cast<QFileDialog*>(QApplication::activeModalWidget()));
+    auto* name = QApplication::activeModalWidget()->findChild<QLineEdit*>("fileNameEdit");
+    name->setCompleter(nullptr);
+    name->selectAll();
+    QTest::keyClicks(name, file);
+    QTest::keyClick(name, Qt::Key_Return);
 }
 
 void Driver::click(const QString& buttonText, const QWidget* within) const {

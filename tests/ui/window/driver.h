@@ -19,7 +19,7 @@ inline constexpr int kPatienceMs = 90'000;
 class Driver {
 public:
     /// Returns once the graph has been laid out.
-    explicit Driver(const ScratchFolder& project);
+    explicit Driver(const ScratchFolder& project, ui::Preferences preferences = {});
 
     template <class Widget>
     [[nodiscard]] Widget* find(const char* name) const {
@@ -35,12 +35,21 @@ public:
     /// As the graph draws it; none for a job without a card.
     [[nodiscard]] std::optional<JobState> drawnState(const std::string& job) const;
     [[nodiscard]] bool drawsEdge(const std::string& from, const std::string& to) const;
+    /// Their names, sorted, with spaces between them; empty while a layout is under way.
+    [[nodiscard]] QString cards() const;
 
     /// These fail the test if there is no such thing to click.
     void click(const QString& buttonText, const QWidget* within = nullptr) const;
     void clickJob(const std::string& job) const;
     void clickRow(const char* list, int row) const;
     void clickTab(const char* panel, int index) const;
+    /// From the menu of the button with that accessible name.
+    void choose(const QString& menuButton, const QString& entry) const;
+    /// Takes the first match.
+    void search(const QString& words) const;
+    void answerFileDialog(const QString& file) const;
+    /// With no window manager, nothing gives the focus back after a dialog.
+    void activate() const;
     void chooseFromOpenMenu(const QString& entry) const;
     void chooseFromMenuOf(const std::string& job, const QString& entry) const;
     /// To whatever has the focus.

@@ -1,5 +1,5 @@
 #include "tests/ui/window/driver.h"
-#include "ui/graph/panel/source_view.h"
+#include "ui/design/source_view.h"
 
 #include <QAbstractItemModelTester>
 #include <QTextBlock>
@@ -105,7 +105,7 @@ private Q_SLOTS:
         driver.clickRow("problems", 0);
         QVERIFY2(litLine(sourceIn(driver, "projectPanel")).contains("SELECT * FROM"), problem.message.c_str());
         WAIT_FOR(!driver.graph().isLayingOut());
-        QCOMPARE(driver.graph().scene().layout.directEdges.at(0).cause, ui::DirectCause::Cycle);
+        QCOMPARE(driver.graph().scene().layout().directEdges.at(0).cause, ui::DirectCause::Cycle);
 
         driver.click("Run");
         QVERIFY(driver.labelText("noticeMessage").contains("errors"));
@@ -134,10 +134,10 @@ private Q_SLOTS:
         writeShop(project);
         const Driver driver(project);
         driver.clickTab("projectPanel", 2);
-        QCOMPARE(driver.titlesIn("otherFiles"), QStringList({"tools/notify.sh", "schema.sql"}));
-        driver.clickRow("otherFiles", 1);
+        QCOMPARE(driver.titlesIn("files").first(2), QStringList({"tools/notify.sh", "schema.sql"}));
+        driver.clickRow("files", 1);
         QVERIFY(!driver.button("Make it a job"));
-        driver.clickRow("otherFiles", 0);
+        driver.clickRow("files", 0);
         driver.click("Make it a job");
         WAIT_FOR(driver.drawnState("tools/notify"));
 

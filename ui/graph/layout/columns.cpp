@@ -55,6 +55,13 @@ Dag withoutCycles(const std::vector<std::vector<std::size_t>>& children) {
     return dag;
 }
 
+Dag dagOf(const Diagram& diagram) {
+    std::vector<std::vector<std::size_t>> children;
+    for (const Node& node : diagram.nodes)
+        std::ranges::transform(node.children, std::back_inserter(children.emplace_back()), &NodeId::index);
+    return withoutCycles(children);
+}
+
 std::vector<int> depthsIn(const Dag& dag) {
     std::vector<int> depths(dag.order.size());
     for (const auto node : dag.order) {
@@ -133,18 +140,28 @@ std::string_view topFolderOf(std::string_view job) {
     return slash == std::string_view::npos ? std::string_view() : job.substr(0, slash);
 }
 
-std::vector<int> chooseColumns(const Graph& graph, std::span<const JobId> shown) {
-    std::vector<std::vector<std::size_t>> children(shown.size());
+std::vector<int> keptColumns(const Diagram& diagram, std::span<const std::optional<int>> earlier) {
+    const auto dag = dagOf(diagram);
+    std::vector<int> columns(earlier.size());
+    for (const auto node : dag.order) {
+        std::optional<int> beforeChildren;
+        for (const auto child : dag.children[node]) {
+            if (earlier[child])
+                beforeChildren = std::min(beforeChildren.value_or(*earlier[child]), *earlier[child] - 1);
+        }
+        columns[node] = std::max(0, earlier[node].value_or(beforeChildren.value_or(0)));
+        for (const auto parent : dag.parents[node]) columns[node] = std::max(columns[node], columns[parent] + 1);
+    }
+    closeEmptyColumns(columns);
+    return columns;
+}
+
+std::vector<int> chooseColumns(const Diagram& diagram) {
     std::vector<std::size_t> folderOf;
     std::map<std::string_view, std::size_t> folders;
-    for (std::size_t node = 0; node < shown.size(); ++node) {
-        for (const auto child : graph.children(shown[node])) {
-            const auto found = std::ranges::lower_bound(shown, child);
-            if (found != shown.end() && *found == child) children[node].push_back(found - shown.begin());
-        }
-        folderOf.push_back(folders.emplace(topFolderOf(graph.job(shown[node]).name), folders.size()).first->second);
-    }
-    const auto dag = withoutCycles(children);
+    for (const Node& node : diagram.nodes)
+        folderOf.push_back(folders.emplace(topFolderOf(node.name), folders.size()).first->second);
+    const auto dag = dagOf(diagram);
 
     auto columns = tightColumns(dag);
     auto layered = folderColumns(dag, folderOf, folders.size());
@@ -152,9 +169,7 @@ std::vector<int> chooseColumns(const Graph& graph, std::span<const JobId> shown)
     if (!layered.empty() && span > 0 && totalSpan(dag, layered) <= kTolerableStretch * span)
         columns = std::move(layered);
     closeEmptyColumns(columns);
-    std::vector<int> columnOf(graph.size(), -1);
-    for (std::size_t node = 0; node < shown.size(); ++node) columnOf[shown[node].index()] = columns[node];
-    return columnOf;
+    return columns;
 }
 
 }  // namespace nightjar::ui

@@ -1,5 +1,6 @@
 #include "ui/graph/layout/graph_layout.h"
 
+#include "ui/graph/layout/anchors.h"
 #include "ui/graph/layout/columns.h"
 #include "ui/graph/layout/layers.h"
 
@@ -12,33 +13,34 @@ namespace {
 
 /// Bounds the lanes of one job, so that a deep graph does not need jobs times depth of them.
 constexpr int kLongestLanes = 16;
-constexpr std::size_t kFewestLooseForGrid = 4;
+constexpr std::ptrdiff_t kFewestLooseForGrid = 4;
 constexpr double kLooseHeadingRoom = 112;
 
 class LayoutBuilder {
 public:
-    LayoutBuilder(const Graph& graph, std::span<const JobId> shown)
-        : graph_(graph), shown_(shown), columnOf_(chooseColumns(graph, shown)) {
-        layout_.cardOf.assign(graph.size(), kNoSpot);
-        layout_.isHub.resize(graph.size());
+    LayoutBuilder(const Diagram& diagram, const Drawing* earlier)
+        : diagram_(diagram),
+          anchors_(earlier ? Anchors::between(*earlier, diagram) : std::nullopt),
+          columnOf_(anchors_ ? keptColumns(diagram, anchors_->columns()) : chooseColumns(diagram)) {
+        layout_.cardOf.resize(diagram.nodes.size());
+        layout_.isHub.resize(diagram.nodes.size());
     }
 
     GraphLayout build(const std::stop_token& stop) {
-        std::vector<JobId> joined;
-        std::vector<JobId> loose;
-        for (const auto job : shown_) {
-            const bool hasEdge = countShown(graph_.parents(job)) + countShown(graph_.children(job)) > 0;
-            (hasEdge ? joined : loose).push_back(job);
-        }
-        if (loose.size() < kFewestLooseForGrid) {
-            joined.assign(shown_.begin(), shown_.end());
-            loose.clear();
-        }
+        const auto isLoose = [](const Node& node) { return node.parents.empty() && node.children.empty(); };
+        const bool hasGrid = std::ranges::count_if(diagram_.nodes, isLoose) >= kFewestLooseForGrid;
+        std::vector<NodeId> joined, loose;
+        for (std::size_t index = 0; index < diagram_.nodes.size(); ++index)
+            (hasGrid && isLoose(diagram_.nodes[index]) ? loose : joined).emplace_back(index);
 
-        for (const auto job : joined) layout_.cardOf[job.index()] = addSpot({.job = job, .column = columnOf(job)});
-        for (const auto job : joined) routeEdgesFrom(job);
-        layout_.crossings = untangle(layers_, layout_.spots, stop);
-        layout_.height = settleHeights(layers_, layout_.spots);
+        for (const auto node : joined) layout_.cardOf[node.index()] = addSpot({.node = node, .column = columnOf(node)});
+        for (const auto node : joined) routeEdgesFrom(node);
+        if (anchors_) {
+            layout_.height = anchors_->settle(layers_, layout_.spots);
+        } else {
+            layout_.crossings = untangle(layers_, layout_.spots, stop);
+            layout_.height = settleHeights(layers_, layout_.spots);
+        }
         for (const auto& column : layers_.columns) layout_.columns.push_back(describeColumn(column));
         addGrid(loose);
         layout_.width = std::max(0.0, static_cast<double>(layout_.columns.size()) * kColumnPitch - kColumnGap);
@@ -46,10 +48,7 @@ public:
     }
 
 private:
-    [[nodiscard]] int columnOf(JobId job) const { return columnOf_[job.index()]; }
-    [[nodiscard]] std::size_t countShown(std::span<const JobId> jobs) const {
-        return static_cast<std::size_t>(std::ranges::count_if(jobs, [&](JobId job) { return columnOf(job) >= 0; }));
-    }
+    [[nodiscard]] int columnOf(NodeId node) const { return columnOf_[node.index()]; }
 
     SpotIndex addSpot(const Spot& spot) {
         const auto index = static_cast<SpotIndex>(layout_.spots.size());
@@ -67,22 +66,21 @@ private:
         layers_.left[to].push_back(from);
     }
 
-    void routeEdgesFrom(JobId job) {
-        const auto hubSize = std::clamp<std::size_t>(shown_.size() / 6, 8, 20);
-        const bool isHub = countShown(graph_.children(job)) >= hubSize;
-        layout_.isHub[job.index()] = isHub;
-        std::vector<SpotIndex> trunk{layout_.cardOf[job.index()]};
-        for (const auto child : graph_.children(job)) {
-            if (columnOf(child) < 0) continue;
-            const int span = columnOf(child) - columnOf(job);
+    void routeEdgesFrom(NodeId node) {
+        const auto hubSize = std::clamp<std::size_t>(diagram_.nodes.size() / 6, 8, 20);
+        const bool isHub = diagram_[node].children.size() >= hubSize;
+        layout_.isHub[node.index()] = isHub;
+        std::vector<SpotIndex> trunk{layout_.cardOf[node.index()]};
+        for (const auto child : diagram_[node].children) {
+            const int span = columnOf(child) - columnOf(node);
             if (span <= 0 || isHub || span > kLongestLanes) {
                 const auto cause = span <= 0 ? DirectCause::Cycle : isHub ? DirectCause::Hub : DirectCause::Long;
-                layout_.directEdges.push_back({job, child, cause});
+                layout_.directEdges.push_back({node, child, cause});
                 continue;
             }
             while (std::ssize(trunk) < span) {
                 const auto feeder = trunk.back();
-                trunk.push_back(addSpot({.job = job, .column = layout_.spots[feeder].column + 1, .feeder = feeder}));
+                trunk.push_back(addSpot({.node = node, .column = layout_.spots[feeder].column + 1, .feeder = feeder}));
                 link(feeder, trunk.back());
             }
             link(trunk[static_cast<std::size_t>(span) - 1], layout_.cardOf[child.index()]);
@@ -96,16 +94,21 @@ private:
             for (const auto end : layers_.right[spot]) column.links.push_back({spot, end});
             if (layout_.spots[spot].isLane()) continue;
             column.cards.push_back(spot);
-            const auto folder = topFolderOf(graph_.job(layout_.spots[spot].job).name);
-            if (!folder.empty()) ++jobsIn[std::string(folder)];
+            const Node& node = diagram_[layout_.spots[spot].node];
+            if (node.kind == NodeKind::Table) {
+                ++column.tableCount;
+                continue;
+            }
+            column.jobCount += node.jobs.size();
+            if (const auto folder = topFolderOf(node.name); !folder.empty())
+                jobsIn[std::string(folder)] += node.jobs.size();
         }
-        column.jobCount = column.cards.size();
         for (const auto& entry : jobsIn) column.folders.push_back(entry.first);
         std::ranges::stable_sort(column.folders, std::greater(), [&](const auto& folder) { return jobsIn[folder]; });
         return column;
     }
 
-    void addGrid(const std::vector<JobId>& loose) {
+    void addGrid(const std::vector<NodeId>& loose) {
         if (loose.empty()) return;
         const auto squarish = static_cast<std::size_t>(std::ceil(std::sqrt(static_cast<double>(loose.size()) / 2.5)));
         const auto across = std::min(loose.size(), std::max(layout_.columns.size(), squarish));
@@ -116,15 +119,15 @@ private:
             const std::size_t row = place / across;
             const double y = top + static_cast<double>(row) * (kCardHeight + kRowGap) + kCardHeight / 2;
             const auto spot = static_cast<SpotIndex>(layout_.spots.size());
-            layout_.spots.push_back({.job = loose[place], .column = static_cast<int>(place % across), .y = y});
+            layout_.spots.push_back({.node = loose[place], .column = static_cast<int>(place % across), .y = y});
             layout_.cardOf[loose[place].index()] = spot;
             layout_.columns[place % across].cards.push_back(spot);
             layout_.height = y + kCardHeight / 2;
         }
     }
 
-    const Graph& graph_;
-    std::span<const JobId> shown_;
+    const Diagram& diagram_;
+    std::optional<Anchors> anchors_;
     std::vector<int> columnOf_;
     Layers layers_;
     GraphLayout layout_;
@@ -132,8 +135,8 @@ private:
 
 }  // namespace
 
-GraphLayout layOutGraph(const Graph& graph, std::span<const JobId> shown, const std::stop_token& stop) {
-    return LayoutBuilder(graph, shown).build(stop);
+GraphLayout layOut(const Diagram& diagram, const Drawing* earlier, const std::stop_token& stop) {
+    return LayoutBuilder(diagram, earlier).build(stop);
 }
 
 }  // namespace nightjar::ui

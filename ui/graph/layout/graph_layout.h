@@ -1,8 +1,9 @@
 #pragma once
-#include "core/model/graph.h"
+#include "ui/graph/layout/diagram.h"
 
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <span>
 #include <stop_token>
@@ -24,7 +25,7 @@ inline constexpr SpotIndex kNoSpot = std::numeric_limits<SpotIndex>::max();
 /// A place in a column: a job's card, or a lane on which that job's edges pass between the column's cards. All long
 /// edges from one job share their lanes, and branch off where they end.
 struct Spot {
-    JobId job;
+    NodeId node;
     int column = 0;
     double y = 0;                ///< Of its middle.
     SpotIndex feeder = kNoSpot;  ///< For a lane, the spot that leads to it.
@@ -43,6 +44,7 @@ struct LayoutColumn {
     std::vector<SpotLink> links;       ///< Those that leave it.
     std::vector<std::string> folders;  ///< Of its jobs, the commonest first. Like `jobCount`, without the loose ones.
     std::size_t jobCount = 0;
+    std::size_t tableCount = 0;
 };
 
 enum class DirectCause {
@@ -53,8 +55,8 @@ enum class DirectCause {
 
 /// An edge that takes no part in the layout.
 struct DirectEdge {
-    JobId from;
-    JobId to;
+    NodeId from;
+    NodeId to;
     DirectCause cause = DirectCause::Hub;
 };
 
@@ -62,19 +64,27 @@ struct GraphLayout {
     std::vector<Spot> spots;
     std::vector<LayoutColumn> columns;
     std::vector<DirectEdge> directEdges;
-    std::vector<SpotIndex> cardOf;  ///< By JobId; kNoSpot for a job that is not shown.
-    std::vector<bool> isHub;        ///< By JobId.
+    std::vector<SpotIndex> cardOf;  ///< By NodeId, like the next.
+    std::vector<bool> isHub;
     /// Where many jobs have no edge at all they form a grid of their own, from this height down.
     std::optional<double> looseTop;
     double width = 0;
     double height = 0;
-    std::size_t crossings = 0;  ///< Between links.
+    std::size_t crossings = 0;  ///< Between links; not counted in a layout that keeps to an earlier one.
 };
 
-/// Lays out the jobs `shown` (sorted) from left to right. The same graph always gives the same layout, and time grows
-/// about as fast as the edges. Graphviz and its kin take seconds to minutes at a few thousand jobs.
+struct Drawing {
+    Diagram diagram;
+    GraphLayout layout;
+};
+
+using DrawingPtr = std::shared_ptr<const Drawing>;
+
+/// Lays the diagram out from left to right. The same diagram always gives the same layout, and time grows about as
+/// fast as the edges. Graphviz and its kin take seconds to minutes at a few thousand jobs.
+/// If it differs little from `earlier`, its cards stay where they were there.
 /// On `stop` it gives up untangling, which is most of its work, and returns what it has.
-[[nodiscard]] GraphLayout layOutGraph(const Graph& graph, std::span<const JobId> shown,
-                                      const std::stop_token& stop = {});
+[[nodiscard]] GraphLayout layOut(const Diagram& diagram, const Drawing* earlier = nullptr,
+                                 const std::stop_token& stop = {});
 
 }  // namespace nightjar::ui

@@ -16,12 +16,6 @@ constexpr double kLeastRoom = 8 * (kCardHeight + kRowGap);
 
 enum class Pull { Both, Left, Right };
 
-double distanceBetween(const Spot& upper, const Spot& lower) {
-    if (upper.isLane() && lower.isLane()) return kLaneGap;
-    if (upper.isLane() || lower.isLane()) return kCardHeight / 2 + kLaneClearance;
-    return kCardHeight + kRowGap;
-}
-
 /// Each spot's distance from the first, were the column packed tight.
 std::vector<double> packedOffsets(const std::vector<SpotIndex>& column, const std::vector<Spot>& spots) {
     std::vector<double> offsets(column.size());
@@ -75,6 +69,12 @@ void settleColumn(const Layers& layers, const std::vector<SpotIndex>& column, co
 }
 
 }  // namespace
+
+double distanceBetween(const Spot& upper, const Spot& lower) {
+    if (upper.isLane() && lower.isLane()) return kLaneGap;
+    if (upper.isLane() || lower.isLane()) return kCardHeight / 2 + kLaneClearance;
+    return kCardHeight + kRowGap;
+}
 
 double settleHeights(const Layers& layers, std::vector<Spot>& spots) {
     std::vector<std::vector<double>> offsets;

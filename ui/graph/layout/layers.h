@@ -10,6 +10,9 @@ struct Layers {
     std::vector<std::vector<SpotIndex>> right;
 };
 
+/// The least from one middle to the other.
+[[nodiscard]] double distanceBetween(const Spot& upper, const Spot& lower);
+
 /// Orders each column so that few links cross, and returns how many do.
 std::size_t untangle(Layers& layers, const std::vector<Spot>& spots, const std::stop_token& stop);
 

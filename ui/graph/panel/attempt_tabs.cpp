@@ -85,7 +85,7 @@ void HistoryTab::refresh() {
     if (!isVisible() || workspace_.selectedJob().empty()) return;
     answer_.await(workspace_.session().history(workspace_.selectedJob()),
                   [this](const Result<std::vector<Attempt>>& attempts) {
-                      if (!attempts) return workspace_.notify(toQt(describe(attempts.error())), NoticeKind::Failure);
+                      if (!attempts) return workspace_.notify(problemText(attempts.error()), NoticeKind::Failure);
                       showAttempts(*attempts);
                   });
 }

@@ -1,6 +1,6 @@
 #include "ui/graph/panel/edge_section.h"
 
-#include "ui/graph/panel/source_text.h"
+#include "ui/design/source_text.h"
 #include "ui/kit/buttons.h"
 #include "ui/kit/icons.h"
 #include "ui/kit/text.h"
@@ -125,6 +125,20 @@ EdgeSection::EdgeSection(Workspace& workspace)
     column->addLayout(ends);
     column->addLayout(facts);
     column->addWidget(excerpt_);
+    auto* off = new Button(tr("Switch off"), ButtonKind::Link);
+    auto* previousDate = new Button(tr("Use the previous date"), ButtonKind::Link);
+    off->setToolTip(tr("This job no longer waits for that one"));
+    previousDate->setToolTip(tr("This job waits for that one’s run of the day before instead"));
+    auto* changes = rowLayout(16);
+    changes->addWidget(off);
+    changes->addWidget(previousDate);
+    changes->addStretch();
+    column->addLayout(changes);
+    connect(off, &Button::clicked, this,
+            [this] { changeEdge(tr("%1 no longer waits for %2"), project::changesToSwitchOff); });
+    connect(previousDate, &Button::clicked, this, [this] {
+        changeEdge(tr("%1 now waits for the previous date of %2"), project::changesToAwaitPreviousDate);
+    });
     body()->addWidget(none_);
     body()->addWidget(details_);
 
@@ -153,6 +167,16 @@ void EdgeSection::showJob(const std::string& job) {
     } else {
         showLink(isSameJob && index_ < links_.size() ? index_ : 0);
     }
+}
+
+void EdgeSection::changeEdge(const QString& description, decltype(project::changesToSwitchOff)* changesFor) {
+    const Graph& graph = revision_->graph;
+    const std::string& parent = links_[index_].parent;
+    const Edge* edge = graph.edge(*graph.find(parent), *graph.find(job_));
+    workspace_.proposeSettings(description.arg(toQt(job_), toQt(parent)),
+                               [revision = revision_, edge, changesFor](const project::SettingsDocument& settings) {
+                                   return changesFor(settings, revision->graph, *edge);
+                               });
 }
 
 void EdgeSection::showLink(std::size_t index) {

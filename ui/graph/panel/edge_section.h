@@ -1,4 +1,5 @@
 #pragma once
+#include "core/project/edges/edge_edits.h"
 #include "ui/shell/workspace.h"
 
 namespace nightjar::ui {
@@ -25,6 +26,7 @@ private:
     };
 
     void showLink(std::size_t index);
+    void changeEdge(const QString& description, decltype(project::changesToSwitchOff)* changesFor);
 
     Workspace& workspace_;
     RevisionPtr revision_;

@@ -1,8 +1,10 @@
 #include "ui/graph/panel/inspector.h"
 
+#include "ui/design/settings_form.h"
 #include "ui/graph/panel/attempt_tabs.h"
 #include "ui/graph/panel/edge_section.h"
 #include "ui/graph/panel/job_sections.h"
+#include "ui/graph/panel/off_edges_section.h"
 #include "ui/graph/panel/rule_sections.h"
 #include "ui/graph/panel/source_pane.h"
 #include "ui/kit/state_look.h"
@@ -16,7 +18,11 @@
 namespace nightjar::ui {
 
 Inspector::Inspector(Workspace& workspace, JobActions& actions)
-    : workspace_(workspace), script_(new SourcePane(workspace)), log_(new LogTab(workspace)) {
+    : workspace_(workspace),
+      script_(new SourcePane(workspace)),
+      form_(new SettingsForm(workspace, SettingFields::ofJob())),
+      settings_(scrolling(form_)),
+      log_(new LogTab(workspace)) {
     setObjectName("inspector");
     setAccessibleName(tr("Inspector"));
     auto* history = new HistoryTab(workspace);
@@ -24,6 +30,7 @@ Inspector::Inspector(Workspace& workspace, JobActions& actions)
     addTab(tr("Script"), script_);
     addTab(tr("Log"), log_);
     addTab(tr("History"), history);
+    addTab(tr("Settings"), settings_);
     addActionBar(actions);
 
     connect(history, &HistoryTab::attemptChosen, this, [this](BusinessDate date, AttemptId attempt) {
@@ -34,14 +41,20 @@ Inspector::Inspector(Workspace& workspace, JobActions& actions)
     connect(&workspace, &Workspace::selectedJobChanged, this, &Inspector::showScript);
     connect(&workspace, &Workspace::selectedJobChanged, this, &Inspector::refresh);
     connect(&workspace.session(), &service::Session::projectChanged, this, &Inspector::refresh);
+    connect(&workspace, &Workspace::selectedJobChanged, this, &Inspector::aimForm);
+    connect(&workspace.session(), &service::Session::projectChanged, this, &Inspector::aimForm);
     connect(&workspace.session(), &service::Session::nightChanged, this, &Inspector::refresh);
 }
 
 QWidget* Inspector::makeOverview(JobActions& actions) {
     auto* edges = new EdgeSection(workspace_);
     connect(edges, &EdgeSection::explained, this, &Inspector::edgeExplained);
-    sections_ = {new HoldSection(workspace_, actions.release), new WaitSection(workspace_),
-                 new UnresolvedSection(workspace_), edges, new RulesSection(workspace_)};
+    sections_ = {new HoldSection(workspace_, actions.release),
+                 new WaitSection(workspace_),
+                 new UnresolvedSection(workspace_),
+                 edges,
+                 new OffEdgesSection(workspace_),
+                 new RulesSection(workspace_)};
     sections_.insert(sections_.end(), workspace_.inspectorSections().begin(), workspace_.inspectorSections().end());
     lastLines_ = sections_.emplace_back(new LogSection(workspace_));
     sections_.push_back(new TablesSection(workspace_));
@@ -89,6 +102,16 @@ void Inspector::refresh() {
     if (overview_->indexOf(lastLines_) == place) return;
     overview_->removeWidget(lastLines_);
     overview_->insertWidget(place, lastLines_);
+}
+
+void Inspector::aimForm() {
+    const std::string& job = workspace_.selectedJob();
+    if (!job.empty()) form_->setSubjects(toQt(job), subjectsOfJobs(workspace_.session(), {job}));
+}
+
+void Inspector::showSettings(const char* key) {
+    showTab(settings_);
+    form_->focusOn(key);
 }
 
 void Inspector::showLog() {

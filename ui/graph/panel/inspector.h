@@ -6,9 +6,10 @@ namespace nightjar::ui {
 
 class JobActions;
 class LogTab;
+class SettingsForm;
 class SourcePane;
 
-/// All about the selected job: Overview, Script, Log and History, and what can be done to it.
+/// All about the selected job: Overview, Script, Settings, Log and History, and what can be done to it.
 class Inspector : public SidePanel {
     Q_OBJECT
 
@@ -16,6 +17,8 @@ public:
     Inspector(Workspace& workspace, JobActions& actions);
 
     void showLog();
+    /// With the cursor in that field.
+    void showSettings(const char* key);
     void showSource(const SourceLocation& where);
     /// The log of a job that is running or has failed; the script of any other.
     void showDetails();
@@ -29,12 +32,15 @@ private:
     void addActionBar(JobActions& actions);
     void showScript();
     void refresh();
+    void aimForm();
 
     Workspace& workspace_;
     std::vector<InspectorSection*> sections_;
     QVBoxLayout* overview_ = nullptr;
     InspectorSection* lastLines_ = nullptr;
     SourcePane* script_;
+    SettingsForm* form_;
+    QWidget* settings_;
     LogTab* log_;
 };
 

@@ -26,7 +26,7 @@ std::vector<Entry> problemEntries(const Revision& revision) {
             entries.push_back(
                 {.icon = isError ? QStringLiteral("x-octagon-fill") : QStringLiteral("exclamation-triangle-fill"),
                  .tone = isError ? Tone::Danger : Tone::Warning,
-                 .title = toQt(problem.message),
+                 .title = coreText(problem.message),
                  .detail =
                      problem.line > 0 ? ProjectPanel::tr("%1, line %2").arg(path, QString::number(problem.line)) : path,
                  .subject = problem.path,
@@ -36,7 +36,7 @@ std::vector<Entry> problemEntries(const Revision& revision) {
     return entries;
 }
 
-std::vector<Entry> otherFileEntries(const Revision& revision) {
+std::vector<Entry> fileEntries(const Revision& revision) {
     struct RoleLook {
         FileRole role;
         const char* icon;
@@ -46,12 +46,13 @@ std::vector<Entry> otherFileEntries(const Revision& revision) {
     for (const auto& look : {RoleLook{FileRole::Other, "file-earmark-code", ProjectPanel::tr("Other")},
                              {FileRole::Driver, "list-ol", ProjectPanel::tr("Driver")},
                              {FileRole::Setup, "tools", ProjectPanel::tr("Setup")},
-                             {FileRole::Part, "puzzle", ProjectPanel::tr("Part")}}) {
+                             {FileRole::Part, "puzzle", ProjectPanel::tr("Part")},
+                             {FileRole::Job, "check2-circle", ProjectPanel::tr("Job")}}) {
         for (const auto& file : revision.files) {
             if (file.role != look.role || file.generated) continue;
             entries.push_back({.icon = QString::fromLatin1(look.icon),
                                .title = toQt(file.path),
-                               .detail = toQt(file.reason),
+                               .detail = coreText(file.reason),
                                .aside = look.word,
                                .subject = file.path});
         }
@@ -93,12 +94,11 @@ ProjectPanel::ProjectPanel(Workspace& workspace)
                            new EmptyState(QStringLiteral("check2-circle"), tr("No problems"),
                                           tr("Every script was read and understood.")),
                            true)),
-      files_(addListTab(
-          tr("Other files"), "otherFiles",
-          new EmptyState(
-              QStringLiteral("files"), tr("No other scripts"),
-              tr("Setup files, drivers and libraries would be listed here, with the reason why each is not a job.")),
-          true)),
+      files_(
+          addListTab(tr("Files"), "files",
+                     new EmptyState(QStringLiteral("files"), tr("No scripts"),
+                                    tr("Each script would be listed here, with the reason why it is a job or is not.")),
+                     true)),
       makeJob_(new Button(tr("Make it a job"), ButtonKind::Normal, QStringLiteral("plus-lg"))),
       sourceArea_(new QWidget),
       source_(new SourcePane(workspace)) {
@@ -148,13 +148,14 @@ void ProjectPanel::showProject() {
                                   tr("dialect: %1").arg(toQt(nameOf(revision->settings.dialect)))}
                           .join(u" · "));
     problems_.setEntries(problemEntries(*revision));
-    files_.setEntries(otherFileEntries(*revision));
+    files_.setEntries(fileEntries(*revision));
     tabs_->setTabText(1, tabTitle(tr("Problems"), problems_.list->entries().size()));
-    tabs_->setTabText(2, tabTitle(tr("Other files"), files_.list->entries().size()));
+    tabs_->setTabText(2, tabTitle(tr("Files"), files_.list->entries().size()));
     if (!std::exchange(hasProject_, true)) {
         if (hasErrors(revision->problems)) {
             showTab(problems_.content);
-        } else if (graph.size() == 0) {
+        } else if (!revision->file("nightjar.toml") || graph.size() == 0) {
+            // A folder that is new to Nightjar: what was taken for what comes first.
             showTab(files_.content);
         }
     }

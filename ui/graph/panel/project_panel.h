@@ -9,8 +9,8 @@ class EntryList;
 class SourcePane;
 struct Entry;
 
-/// Stands in the inspector's place while no job is selected: the night as a list, the problems, and the files that
-/// are not jobs.
+/// Stands in the inspector's place while no job is selected: the night as a list, the problems, and each script
+/// with its role.
 class ProjectPanel : public SidePanel {
     Q_OBJECT
 

@@ -16,6 +16,7 @@ SidePanel::SidePanel(QWidget* parent)
     title_->setObjectName("title");
     state_->setObjectName("state");
     tabs_->setFont(fontOf(TextStyle::Medium));
+    tabs_->setAccessibleName(QObject::tr("Tabs of the side panel"));
     tabs_->setDrawBase(false);
     tabs_->setExpanding(false);
     tabs_->setUsesScrollButtons(false);

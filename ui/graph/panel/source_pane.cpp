@@ -1,6 +1,6 @@
 #include "ui/graph/panel/source_pane.h"
 
-#include "ui/graph/panel/source_view.h"
+#include "ui/design/source_view.h"
 #include "ui/kit/buttons.h"
 #include "ui/kit/text.h"
 #include "ui/night/job_actions.h"
@@ -14,8 +14,10 @@ SourcePane::SourcePane(Workspace& workspace, QWidget* parent)
       workspace_(workspace),
       name_(new Button({}, ButtonKind::Quiet)),
       open_(Button::iconOnly(QStringLiteral("box-arrow-up-right"), tr("Open in your editor"))),
+      edit_(new Button(tr("Edit"), ButtonKind::Link)),
       view_(new SourceView),
       legend_(new QWidget) {
+    view_->setTabChangesFocus(true);
     name_->setObjectName("sourceName");
     name_->setFont(fontOf(TextStyle::SmallMedium));
     name_->allowEliding();
@@ -27,12 +29,15 @@ SourcePane::SourcePane(Workspace& workspace, QWidget* parent)
     bar->addWidget(name_);
     bar->addStretch();
     bar->addWidget(legend_);
+    bar->addSpacing(6);
+    bar->addWidget(edit_);
     bar->addWidget(open_);
     auto* layout = columnLayout(0, this);
     layout->addLayout(bar);
     layout->addWidget(new Divider);
     layout->addWidget(view_, 1);
 
+    connect(edit_, &Button::clicked, this, [this] { workspace_.editSource(where_); });
     connect(open_, &Button::clicked, this, [this] { openInEditor(workspace_, where_.path); });
     connect(&workspace.session(), &service::Session::projectChanged, this, &SourcePane::load);
     setRelatives({});
@@ -43,6 +48,7 @@ void SourcePane::showFile(const SourceLocation& where) {
     isLinePending_ = true;
     name_->setText(toQt(where.path));
     open_->show();
+    edit_->show();
     load();
 }
 
@@ -50,6 +56,7 @@ void SourcePane::showCommand(const std::string& command) {
     where_ = {};
     name_->setText(tr("Its command"));
     open_->hide();
+    edit_->hide();
     legend_->hide();
     view_->setSource({toQt(command)});
     view_->showLine(0);

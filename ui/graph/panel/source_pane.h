@@ -30,6 +30,7 @@ private:
     bool isLinePending_ = false;
     Button* name_;
     Button* open_;
+    Button* edit_;
     SourceView* view_;
     QWidget* legend_;
 };

@@ -34,9 +34,10 @@ void paintHeading(QPainter& painter, const QRectF& rect, const QString& title, c
     painter.fillRect(QRectF(rect.left(), rect.bottom(), rect.width(), 1), theme().outline);
 }
 
-void paintLooseHeading(QPainter& painter, const GraphLayout& layout, const Viewport& viewport, double top) {
+void paintLooseHeading(QPainter& painter, const GraphScene& scene, const Viewport& viewport, double top) {
+    const auto& layout = scene.layout();
     std::size_t count = 0;
-    for (const auto& column : layout.columns) count += column.cards.size() - column.jobCount;
+    for (const auto& spot : layout.spots) count += spot.y >= *layout.looseTop ? scene.node(spot.node).jobs.size() : 0;
     const double left = std::round(viewport.toWidget({0, 0}).x());
     paintHeading(painter, QRectF(left, std::round(top), layout.width * viewport.widthScale(), 24),
                  QCoreApplication::translate("GraphView", "On their own"),
@@ -44,6 +45,10 @@ void paintLooseHeading(QPainter& painter, const GraphLayout& layout, const Viewp
 }
 
 }  // namespace
+
+bool isPicture(const QPainter& painter) {
+    return painter.device()->devType() != QInternal::Widget;
+}
 
 ColumnRange columnsIn(const GraphLayout& layout, const QRectF& layoutArea) {
     const auto columnAt = [&](double x) {
@@ -66,14 +71,14 @@ void paintGround(QPainter& painter, const Viewport& viewport, const QRect& area)
 }
 
 void paintHeadings(QPainter& painter, const GraphScene& scene, const Viewport& viewport, const QRect& area) {
-    const auto& layout = scene.layout;
+    const auto& layout = scene.layout();
     const double looseTop = layout.looseTop ? viewport.toWidget({0, *layout.looseTop}).y() : area.height() + 100.0;
     if (looseTop > kHeadingHeight + 14 && viewport.scale() >= kNameScale && layout.looseTop) {
-        paintLooseHeading(painter, layout, viewport, looseTop - 26 - 12 * viewport.scale());
+        paintLooseHeading(painter, scene, viewport, looseTop - 26 - 12 * viewport.scale());
     }
     painter.fillRect(0, 0, area.width(), kHeadingHeight - 4, theme().ground);
-    if (looseTop <= kHeadingHeight + 14) {
-        paintLooseHeading(painter, layout, viewport, 4);
+    if (layout.looseTop && looseTop <= kHeadingHeight + 14) {
+        paintLooseHeading(painter, scene, viewport, 4);
         return;
     }
     if (kCardWidth * viewport.widthScale() < 44) return;
@@ -81,15 +86,20 @@ void paintHeadings(QPainter& painter, const GraphScene& scene, const Viewport& v
     const auto [first, end] = columnsIn(layout, viewport.toLayout(QRectF(area)));
     for (auto index = first; index < end; ++index) {
         const auto& column = layout.columns[index];
-        if (column.jobCount == 0) continue;
         const auto card = viewport.cardRect({.column = static_cast<int>(index)});
+        const QRectF place(card.left(), 4, card.width(), 24);
+        if (column.jobCount == 0) {
+            if (column.tableCount > 0)
+                paintHeading(painter, place, QCoreApplication::translate("GraphView", "Tables"), {}, column.tableCount);
+            continue;
+        }
         QStringList folders;
         for (const auto& folder : column.folders) {
             if (folders.size() < 4) folders.append(toQt(folder));
         }
         const auto title = folders.size() != 1 ? QCoreApplication::translate("GraphView", "Step %1").arg(index + 1)
                                                : folders.takeFirst();
-        paintHeading(painter, QRectF(card.left(), 4, card.width(), 24), title, folders.join(u", "), column.jobCount);
+        paintHeading(painter, place, title, folders.join(u", "), column.jobCount);
     }
 }
 

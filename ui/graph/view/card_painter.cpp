@@ -19,8 +19,10 @@ struct CardColours {
     bool isDashed = false;
 };
 
-CardColours cardColours(const GraphScene& scene, JobId job) {
+CardColours cardColours(const GraphScene& scene, NodeId job) {
     const auto faint = colourOf(Tone::Faint);
+    if (scene.node(job).kind == NodeKind::Table) return {washOf(Tone::Teal, 0.08), washOf(Tone::Teal, 0.45), faint};
+    if (scene.node(job).isFold() && !isFailure(scene.stateOf(job))) return {theme().surface, theme().outline, faint};
     if (!scene.looks.tints.empty()) {
         const auto tint = scene.tintOf(job);
         if (!tint.isValid()) return {theme().surface, theme().outline, faint};
@@ -63,12 +65,16 @@ public:
           captionFont_(scaledFont(TextStyle::Caption, scale, 10)),
           badgeFont_(scaledFont(TextStyle::Caption, scale * 10 / 11, 9)) {}
 
-    void paint(JobId id, const QRectF& rect) {
-        const auto& job = scene_.graph().job(id);
+    void paint(NodeId id, const QRectF& rect) {
+        const Node& node = scene_.node(id);
         auto colours = cardColours(scene_, id);
+        if (scene_.litNodes.contains(id)) colours.border = colourOf(scene_.litTone);
         if (scene_.hovered == id) colours.border = washOf(Tone::Accent, 0.7);
+        if (node.kind == NodeKind::Table) return paintTable(node, rect, colours);
+        if (node.isFold()) return paintFold(id, rect, colours);
         paintFrame(rect, colours);
 
+        const auto& job = scene_.graph().job(node.jobs.front());
         const auto caption = scene_.captionOf(id);
         const bool isTwoLines = hasCaptions_ && !caption.text.isEmpty();
         const double inset = std::round(std::clamp(0.055 * rect.width(), 4.0, std::max(7.0, 11 * scale_)));
@@ -99,10 +105,10 @@ public:
         if (caption.progress) paintProgress(rect, *caption.progress);
     }
 
-    void paintBadge(JobId id, const QRectF& card) {
+    void paintBadge(NodeId id, const QRectF& card) {
         const auto text = badgeText(id);
         if (text.isEmpty()) return;
-        const bool isHub = scene_.layout.isHub[id.index()];
+        const bool isHub = scene_.layout().isHub[id.index()];
         const auto ink = isHub ? theme().surface : colourOf(Tone::Muted);
         const double height = std::round(std::max(hasCaptions_ ? 12.0 : 10.0, 16 * scale_));
         const QFontMetricsF metrics(badgeFont_);
@@ -121,8 +127,80 @@ public:
     }
 
 private:
+    void paintTable(const Node& node, const QRectF& card, const CardColours& colours) {
+        const double trim = hasCaptions_ ? std::round(0.2 * card.height()) : 0;
+        const QRectF rect = card.adjusted(0, trim, 0, -trim);
+        paintFrame(rect, colours);
+        const QRectF line = rect.adjusted(iconSide_ + 14 * scale_, 0, -4, 0);
+        paintIcon(painter_, iconSquare(rect.left() + 8 * scale_, rect, iconSide_ - 1), QStringLiteral("table"),
+                  colourOf(Tone::Teal));
+        painter_.setFont(folderFont_);
+        painter_.setPen(colourOf(Tone::Muted));
+        painter_.drawText(line, Qt::AlignVCenter,
+                          QFontMetricsF(folderFont_).elidedText(toQt(node.name), Qt::ElideMiddle, line.width()));
+    }
+
+    /// A pile of cards, with how many of its jobs are in each state.
+    void paintFold(NodeId id, const QRectF& rect, const CardColours& colours) {
+        const Node& node = scene_.node(id);
+        for (const double depth : {2 * scale_, scale_})
+            paintFrame(
+                rect.adjusted(std::round(5 * depth), 0, -std::round(5 * depth), 0).translated(0, std::round(3 * depth)),
+                colours);
+        paintFrame(rect, colours);
+        const double inset = std::round(std::max(4.0, 10 * scale_));
+        const QRectF room = rect.adjusted(inset, 0, -inset, 0);
+        QRectF line(room.left(), rect.top() + (hasCaptions_ ? 0.06 * rect.height() : 0), room.width(),
+                    (hasCaptions_ ? 0.44 : 0.85) * rect.height());
+        paintIcon(painter_, iconSquare(line.left(), line, iconSide_),
+                  node.kind == NodeKind::Folder ? QStringLiteral("folder-fill") : QStringLiteral("collection-fill"),
+                  colourOf(Tone::Muted));
+        const auto total = numberText(node.jobs.size());
+        painter_.setFont(captionFont_);
+        painter_.setPen(colourOf(Tone::Faint));
+        painter_.drawText(line, Qt::AlignVCenter | Qt::AlignRight, total);
+        paintName(toQt(node.name), line.adjusted(iconSide_ + 0.7 * inset, 0,
+                                                 -QFontMetricsF(captionFont_).horizontalAdvance(total) - 4, 0));
+
+        // Where not all counts fit, those of trouble come first.
+        const auto counts = scene_.stateCountsOf(id);
+        std::vector<std::pair<JobState, std::size_t>> parts(counts.begin(), counts.end());
+        std::ranges::stable_partition(parts, [](const auto& part) { return part.first != JobState::Waiting; });
+        std::ranges::stable_partition(parts, [](const auto& part) { return isFailure(part.first); });
+        QRectF bar(room.left(), rect.bottom() - std::round(6 * scale_), 0, std::max(2.0, std::round(3 * scale_)));
+        line = QRectF(room.left(), rect.top() + 0.48 * rect.height(), room.width(), 0.34 * rect.height());
+        painter_.setFont(captionFont_);
+        for (const auto& [state, count] : parts) {
+            const auto look = lookOf(state);
+            bar =
+                QRectF(bar.right(), bar.top(),
+                       room.width() * static_cast<double>(count) / static_cast<double>(node.jobs.size()), bar.height());
+            painter_.fillRect(bar, look.tone == Tone::Waiting ? theme().outline : colourOf(look.tone));
+            const double width = iconSide_ + QFontMetricsF(captionFont_).horizontalAdvance(numberText(count));
+            if (!hasCaptions_ || width > line.width()) continue;
+            paintIcon(painter_, iconSquare(line.left(), line, iconSide_ - 3), look.icon, colourOf(look.tone));
+            painter_.setPen(colourOf(Tone::Muted));
+            painter_.drawText(line.adjusted(iconSide_, 0, 0, 0), Qt::AlignVCenter, numberText(count));
+            line.setLeft(line.left() + width + 8 * scale_);
+        }
+    }
+
+    void drawFrame(QPainter& painter, const QRectF& rect, const CardColours& colours) const {
+        const QRectF outline = rect.adjusted(0.5, 0.5, -0.5, -0.5);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(QColor(16, 20, 40, 14));
+        painter.drawRoundedRect(outline.translated(0, 1.5), radius_, radius_);
+        QPen border(colours.border);
+        if (colours.isDashed) border.setDashPattern({3, 3});
+        painter.setPen(border);
+        painter.setBrush(colours.fill);
+        painter.drawRoundedRect(outline, radius_, radius_);
+    }
+
     /// An antialiased, rounded frame costs far more to draw than to copy, and few of them differ.
     void paintFrame(const QRectF& rect, const CardColours& colours) {
+        if (isPicture(painter_)) return drawFrame(painter_, rect, colours);
         const double ratio = painter_.device()->devicePixelRatioF();
         const auto key = QString::asprintf("card %g %g %g %x %x %d", rect.width(), rect.height(), ratio,
                                            colours.fill.rgb(), colours.border.rgb(), colours.isDashed);
@@ -132,16 +210,7 @@ private:
             frame.setDevicePixelRatio(ratio);
             frame.fill(Qt::transparent);
             QPainter painter(&frame);
-            painter.setRenderHint(QPainter::Antialiasing);
-            const QRectF outline(0.5, 0.5, rect.width() - 1, rect.height() - 1);
-            painter.setPen(Qt::NoPen);
-            painter.setBrush(QColor(16, 20, 40, 14));
-            painter.drawRoundedRect(outline.translated(0, 1.5), radius_, radius_);
-            QPen border(colours.border);
-            if (colours.isDashed) border.setDashPattern({3, 3});
-            painter.setPen(border);
-            painter.setBrush(colours.fill);
-            painter.drawRoundedRect(outline, radius_, radius_);
+            drawFrame(painter, {QPointF(), rect.size()}, colours);
             painter.end();
             QPixmapCache::insert(key, frame);
         }
@@ -150,7 +219,7 @@ private:
 
     /// The folder is shown only where the whole name fits.
     void paintName(const QString& name, QRectF line) {
-        const auto stemStart = name.lastIndexOf(u'/') + 1;
+        const auto stemStart = name.chopped(name.endsWith(u"/*") ? 2 : 0).lastIndexOf(u'/') + 1;
         const auto folder = name.left(stemStart);
         const auto stem = name.mid(stemStart);
         const QFontMetricsF metrics(nameFont_);
@@ -171,15 +240,15 @@ private:
         painter_.fillRect(QRectF(rect.left() + radius_, rect.bottom() - 3, length, 2), colourOf(Tone::Running));
     }
 
-    [[nodiscard]] QString badgeText(JobId id) const {
-        const auto& graph = scene_.graph();
-        if (scene_.layout.isHub[id.index()]) {
+    [[nodiscard]] QString badgeText(NodeId id) const {
+        if (scene_.layout().isHub[id.index()]) {
             return QCoreApplication::translate("GraphView", "hub · feeds %1")
-                .arg(numberText(graph.children(id).size()));
+                .arg(numberText(scene_.node(id).children.size()));
         }
         QStringList hubs;
-        for (const auto parent : graph.parents(id)) {
-            if (scene_.layout.isHub[parent.index()]) hubs.append(toQt(graph.job(parent).name).section(u'/', -1));
+        for (const auto parent : scene_.node(id).parents) {
+            if (scene_.layout().isHub[parent.index()])
+                hubs.append(toQt(scene_.node(parent).name).remove(u"/*"_qs).section(u'/', -1));
         }
         return hubs.size() > 1 ? QStringLiteral("%1 +%2").arg(hubs.first(), QString::number(hubs.size() - 1))
                                : hubs.value(0);
@@ -199,13 +268,13 @@ void paintBlocks(QPainter& painter, const GraphScene& scene, const Viewport& vie
                  std::span<const SpotIndex> cards) {
     std::vector<SpotIndex> failures;
     for (const auto index : cards) {
-        const auto& spot = scene.layout.spots[index];
-        if (isFailure(scene.stateOf(spot.job))) failures.push_back(index);
-        painter.fillRect(viewport.cardRect(spot), scene.blockColourOf(spot.job));
+        const auto& spot = scene.layout().spots[index];
+        if (isFailure(scene.stateOf(spot.node)) || scene.litNodes.contains(spot.node)) failures.push_back(index);
+        painter.fillRect(viewport.cardRect(spot), scene.blockColourOf(spot.node));
     }
     for (const auto index : failures) {
-        const auto& spot = scene.layout.spots[index];
-        painter.fillRect(viewport.cardRect(spot).adjusted(-1, -1, 1, 1), scene.blockColourOf(spot.job));
+        const auto& spot = scene.layout().spots[index];
+        painter.fillRect(viewport.cardRect(spot).adjusted(-1, -1, 1, 1), scene.blockColourOf(spot.node));
     }
 }
 
@@ -213,7 +282,7 @@ void paintBlocks(QPainter& painter, const GraphScene& scene, const Viewport& vie
 
 void paintCards(QPainter& painter, const GraphScene& scene, const Viewport& viewport, const QRect& area) {
     const auto sight = viewport.toLayout(QRectF(area));
-    const auto [first, end] = columnsIn(scene.layout, sight);
+    const auto [first, end] = columnsIn(scene.layout(), sight);
     const bool isReadable = viewport.scale() >= kNameScale;
     CardPainter cardPainter(painter, scene, viewport.scale());
 
@@ -225,19 +294,28 @@ void paintCards(QPainter& painter, const GraphScene& scene, const Viewport& view
             continue;
         }
         for (const auto index : cards) {
-            const auto& spot = scene.layout.spots[index];
-            cardPainter.paint(spot.job, viewport.cardRect(spot));
-            cardPainter.paintBadge(spot.job, viewport.cardRect(spot));
+            const auto& spot = scene.layout().spots[index];
+            painter.setOpacity(scene.isDimmed(spot.node) ? 0.4 : 1);
+            cardPainter.paint(spot.node, viewport.cardRect(spot));
+            cardPainter.paintBadge(spot.node, viewport.cardRect(spot));
         }
     }
-    if (!scene.selected) return;
-    const auto card = viewport.cardRect(scene.cardOf(*scene.selected));
+    painter.setOpacity(1);
     const double radius = std::max(3.0, 7 * viewport.scale()) + 3;
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(QPen(colourOf(Tone::Accent), 2));
-    painter.setBrush(Qt::NoBrush);
-    painter.drawRoundedRect(card.adjusted(-3, -3, 3, 3), radius, radius);
-    if (isReadable) cardPainter.paintBadge(*scene.selected, card);
+    const bool areFew = scene.selection.size() < 200;
+    for (const NodeId node : scene.selection) {
+        const auto card = viewport.cardRect(scene.cardOf(node));
+        if (!card.intersects(area)) continue;
+        if (!isReadable && !areFew) {
+            painter.fillRect(card, colourOf(Tone::Accent));
+            continue;
+        }
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(QPen(colourOf(Tone::Accent), 2));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRoundedRect(card.adjusted(-3, -3, 3, 3), radius, radius);
+        if (isReadable) cardPainter.paintBadge(node, card);
+    }
 }
 
 }  // namespace nightjar::ui

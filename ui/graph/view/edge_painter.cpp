@@ -25,8 +25,9 @@ public:
     [[nodiscard]] std::size_t size() const { return strokes_.size(); }
 
     void paint(QPainter& painter, QPen pen, double scale, bool isEmphasis) const {
-        if (strokes_.size() > kMostWideEdges) pen.setWidthF(1);
-        if (strokes_.size() > kMostCurves || (scale < kNameScale && !isEmphasis)) {
+        const bool hurries = !isPicture(painter);
+        if (hurries && strokes_.size() > kMostWideEdges) pen.setWidthF(1);
+        if ((hurries && strokes_.size() > kMostCurves) || (scale < kNameScale && !isEmphasis)) {
             paintStraight(painter, pen);
         } else {
             paintCurved(painter, pen, std::clamp(6.5 * scale, 3.5, 9.0));
@@ -37,7 +38,7 @@ private:
     void paintStraight(QPainter& painter, QPen pen) const {
         QList<QLineF> lines;
         // Of a great many, their density is all that can be seen, so an even share is drawn, and faintly.
-        const std::size_t stride = 1 + strokes_.size() / kMostLines;
+        const std::size_t stride = isPicture(painter) ? 1 : 1 + strokes_.size() / kMostLines;
         for (std::size_t index = 0; index < strokes_.size(); index += stride) {
             const auto& [start, end, onward] = strokes_[index];
             lines.emplace_back(start, end);
@@ -77,42 +78,52 @@ private:
 class EdgeSorter {
 public:
     EdgeSorter(const GraphScene& scene, const Viewport& viewport, const QRect& area)
-        : scene_(scene), spots_(scene.layout.spots), viewport_(viewport), sight_(viewport.toLayout(QRectF(area))) {
-        markLanesIntoSelection();
-        const auto [first, end] = columnsIn(scene.layout, sight_);
-        for (auto column = first > 0 ? first - 1 : 0; column < end; ++column) {
-            for (const auto& link : scene.layout.columns[column].links) sort(link.from, link.to, nullptr);
+        : scene_(scene), spots_(scene.layout().spots), viewport_(viewport), sight_(viewport.toLayout(QRectF(area))) {
+        if (scene.selected) markLanesInto(*scene.selected, std::nullopt, selectedLanes_);
+        for (const auto& [from, to] : scene.litEdges) {
+            markLanesInto(to, from, litLanes_);
+            if (!std::ranges::binary_search(scene.node(from).children, to))
+                sort(scene.layout().cardOf[from.index()], scene.layout().cardOf[to.index()], &wished);
         }
-        for (const auto& edge : scene.layout.directEdges) {
-            if (edge.cause == DirectCause::Hub && scene.selected != edge.from && scene.selected != edge.to) continue;
-            sort(scene.layout.cardOf[edge.from.index()], scene.layout.cardOf[edge.to.index()],
-                 edge.cause == DirectCause::Cycle ? &cyclic : nullptr);
+        const auto [first, end] = columnsIn(scene.layout(), sight_);
+        for (auto column = first > 0 ? first - 1 : 0; column < end; ++column) {
+            for (const auto& link : scene.layout().columns[column].links) sort(link.from, link.to, nullptr);
+        }
+        for (const auto& edge : scene.layout().directEdges) {
+            const bool isLit = !scene.litEdges.empty() && scene.litEdges.contains({edge.from, edge.to});
+            if (edge.cause == DirectCause::Hub && !isLit && scene.selected != edge.from && scene.selected != edge.to)
+                continue;
+            // Folders may well need one another, without any of their jobs doing so.
+            const bool isRing =
+                edge.cause == DirectCause::Cycle && !scene.node(edge.from).isFold() && !scene.node(edge.to).isFold();
+            sort(scene.layout().cardOf[edge.from.index()], scene.layout().cardOf[edge.to.index()],
+                 isRing ? &cyclic : nullptr);
         }
     }
 
-    EdgeBatch steep, plain, blocked, selected, explained, cyclic;
+    EdgeBatch steep, plain, blocked, selected, explained, cyclic, lit, wished;
 
 private:
-    void markLanesIntoSelection() {
-        if (!scene_.selected || scene_.cardOf(*scene_.selected).column == 0) return;
-        const auto card = scene_.layout.cardOf[scene_.selected->index()];
-        for (const auto& link : scene_.layout.columns[static_cast<std::size_t>(spots_[card].column) - 1].links) {
-            if (link.to != card) continue;
-            for (auto lane = link.from; spots_[lane].isLane(); lane = spots_[lane].feeder)
-                selectedLanes_.push_back(lane);
+    void markLanesInto(NodeId node, std::optional<NodeId> source, std::set<SpotIndex>& lanes) const {
+        const auto card = scene_.layout().cardOf[node.index()];
+        if (spots_[card].column == 0) return;
+        for (const auto& link : scene_.layout().columns[static_cast<std::size_t>(spots_[card].column) - 1].links) {
+            if (link.to != card || (source && spots_[link.from].node != source)) continue;
+            for (auto lane = link.from; spots_[lane].isLane(); lane = spots_[lane].feeder) lanes.insert(lane);
         }
-        std::ranges::sort(selectedLanes_);
     }
 
     [[nodiscard]] EdgeBatch& batchOf(const Spot& from, SpotIndex toIndex) {
         const auto& to = spots_[toIndex];
-        const bool entersSelection =
-            to.isLane() ? std::ranges::binary_search(selectedLanes_, toIndex) : scene_.selected == to.job;
-        if (entersSelection && scene_.explainedParent == from.job) return explained;
-        const auto state = scene_.stateOf(from.job);
+        if (!scene_.litNodes.empty())
+            return (to.isLane() ? litLanes_.contains(toIndex) : scene_.litEdges.contains({from.node, to.node})) ? lit
+                                                                                                                : steep;
+        const bool entersSelection = to.isLane() ? selectedLanes_.contains(toIndex) : scene_.selected == to.node;
+        if (entersSelection && scene_.explainedParent == from.node) return explained;
+        const auto state = scene_.stateOf(from.node);
         const bool isHeldUp = isFailure(state) || state == JobState::Blocked;
-        if (isHeldUp && (to.isLane() || scene_.stateOf(to.job) == JobState::Blocked)) return blocked;
-        return entersSelection || scene_.selected == from.job ? selected : plain;
+        if (isHeldUp && (to.isLane() || scene_.stateOf(to.node) == JobState::Blocked)) return blocked;
+        return entersSelection || scene_.selected == from.node ? selected : plain;
     }
 
     void sort(SpotIndex fromIndex, SpotIndex toIndex, EdgeBatch* batch) {
@@ -121,7 +132,7 @@ private:
         const auto [top, bottom] = std::minmax(from.y, to.y);
         if (bottom < sight_.top() || top > sight_.bottom()) return;
         if (!batch) batch = &batchOf(from, toIndex);
-        if (batch == &plain && bottom - top > sight_.height()) {
+        if ((batch == &plain || batch == &steep) && bottom - top > sight_.height()) {
             // Its two ends are never in sight together, so it steps back; with neither in sight it tells nothing.
             if (viewport_.scale() < kNameScale || (top < sight_.top() && bottom > sight_.bottom())) return;
             batch = &steep;
@@ -129,7 +140,7 @@ private:
 
         const auto start = viewport_.cardRect(from);
         const auto end = viewport_.cardRect(to);
-        const double ring = !to.isLane() && scene_.selected == to.job ? 4 : 0;
+        const double ring = !to.isLane() && scene_.selected == to.node ? 4 : 0;
         batch->add({{start.right(), start.center().y()},
                     {end.left() - ring, end.center().y()},
                     to.isLane() ? end.width() : 0});
@@ -139,7 +150,7 @@ private:
     const std::vector<Spot>& spots_;
     const Viewport& viewport_;
     QRectF sight_;
-    std::vector<SpotIndex> selectedLanes_;
+    std::set<SpotIndex> selectedLanes_, litLanes_;
 };
 
 }  // namespace
@@ -160,6 +171,10 @@ void paintEdges(QPainter& painter, const GraphScene& scene, const Viewport& view
     edges.cyclic.paint(painter, pen(colourOf(Tone::Danger), 1.5 * width), scale, true);
     edges.selected.paint(painter, pen(washOf(Tone::Accent, 0.7), 1.15 * width), scale, true);
     edges.explained.paint(painter, pen(colourOf(Tone::Accent), 1.7 * width), scale, true);
+    auto lit = pen(colourOf(scene.litTone), 1.8 * width);
+    edges.lit.paint(painter, lit, scale, true);
+    lit.setDashPattern({3, 2.2});
+    edges.wished.paint(painter, lit, scale, true);
 }
 
 }  // namespace nightjar::ui

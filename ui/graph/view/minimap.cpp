@@ -23,7 +23,8 @@ void Minimap::redraw() {
 QTransform Minimap::fromLayout() const {
     const auto room = QRectF(rect()).adjusted(12, 10, -12, -10);
     return QTransform::fromTranslate(room.left(), room.top())
-        .scale(room.width() / std::max(1.0, scene_.layout.width), room.height() / std::max(1.0, scene_.layout.height));
+        .scale(room.width() / std::max(1.0, scene_.layout().width),
+               room.height() / std::max(1.0, scene_.layout().height));
 }
 
 void Minimap::drawBlocks() {
@@ -35,11 +36,11 @@ void Minimap::drawBlocks() {
     const QSizeF size(std::max(1.0, 0.8 * kCardWidth * transform.m11()),
                       std::clamp(kCardHeight * transform.m22(), 1.0, 6.0));
     for (const bool failures : {false, true}) {
-        for (const auto& spot : scene_.layout.spots) {
-            if (spot.isLane() || isFailure(scene_.stateOf(spot.job)) != failures) continue;
+        for (const auto& spot : scene_.layout().spots) {
+            if (spot.isLane() || isFailure(scene_.stateOf(spot.node)) != failures) continue;
             QRectF block({}, failures ? size.expandedTo({3, 2}) : size);
             block.moveCenter(transform.map(middleOf(spot)));
-            painter.fillRect(block, scene_.blockColourOf(spot.job));
+            painter.fillRect(block, scene_.blockColourOf(spot.node));
         }
     }
 }

@@ -14,6 +14,9 @@ inline constexpr int kHeadingHeight = 34;
 inline constexpr double kCaptionScale = 0.66;
 inline constexpr double kNameScale = 0.3;
 
+/// For a file, where every edge is drawn, and as shapes: the caches of pixmaps are the window's thread's alone.
+[[nodiscard]] bool isPicture(const QPainter& painter);
+
 struct ColumnRange {
     std::size_t first = 0;
     std::size_t end = 0;

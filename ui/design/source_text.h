@@ -9,6 +9,7 @@ namespace nightjar::ui {
 struct SourceText {
     QString text;  ///< With plain line ends.
     std::vector<TableMark> marks;
+    std::string path;  ///< It tells the language; empty for a command.
 };
 
 /// None for a file that the project does not hold.

@@ -1,4 +1,4 @@
-#include "ui/graph/panel/source_text.h"
+#include "ui/design/source_text.h"
 
 #include "core/project/files/decoding.h"
 #include "core/project/settings_edit.h"
@@ -17,12 +17,12 @@ std::optional<SourceText> sourceTextOf(const service::Session& session, const st
     if (path == "nightjar.toml") {
         // From the disk: when it has an error, the revision holds the last good one.
         const auto text = project::readSettingsText(session.folder());
-        return text ? std::optional(SourceText{decodedSource(*text, {})}) : std::nullopt;
+        return text ? std::optional(SourceText{decodedSource(*text, {}), {}, path}) : std::nullopt;
     }
     const auto revision = session.project();
     const auto* file = revision ? revision->file(path) : nullptr;
     if (!file) return std::nullopt;
-    return SourceText{decodedSource(*file->bytes, revision->settings.encoding), file->marks};
+    return SourceText{decodedSource(*file->bytes, revision->settings.encoding), file->marks, path};
 }
 
 TextSpan findTableIn(const QString& line, std::string_view table) {

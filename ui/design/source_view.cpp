@@ -1,5 +1,6 @@
-#include "ui/graph/panel/source_view.h"
+#include "ui/design/source_view.h"
 
+#include "ui/design/highlighter.h"
 #include "ui/kit/theme.h"
 
 #include <QPainter>
@@ -19,7 +20,8 @@ Tone markTone(bool written) {
 
 }  // namespace
 
-SourceView::SourceView(QWidget* parent) : QPlainTextEdit(parent), margin_(new QWidget(this)) {
+SourceView::SourceView(QWidget* parent)
+    : QPlainTextEdit(parent), margin_(new QWidget(this)), highlighter_(new Highlighter(document())) {
     setReadOnly(true);
     setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
     setFont(fontOf(TextStyle::Code));
@@ -27,20 +29,32 @@ SourceView::SourceView(QWidget* parent) : QPlainTextEdit(parent), margin_(new QW
     setAccessibleName(tr("Source"));
     margin_->installEventFilter(this);
     connect(this, &QPlainTextEdit::updateRequest, margin_, qOverload<>(&QWidget::update));
+    connect(this, &QPlainTextEdit::blockCountChanged, this, &SourceView::placeMargin);
     followTheme(this, [this] { applyMarks(); });
 }
 
 void SourceView::setSource(SourceText source) {
-    if (source.text != source_.text) {
+    if (source.text != shownText_) {
         const int position = verticalScrollBar()->value();
-        setPlainText(source.text);
+        setPlainText(shownText_ = source.text);
         verticalScrollBar()->setValue(position);
     }
-    source_ = std::move(source);
-    std::ranges::stable_sort(source_.marks, {},
-                             [](const TableMark& mark) { return std::pair(mark.line, !mark.written); });
-    placeMargin();
+    setPath(source.path);
+    setMarks(std::move(source.marks));
+}
+
+void SourceView::setPath(const std::string& path) {
+    highlighter_->setPath(path);
+}
+
+void SourceView::setMarks(std::vector<TableMark> marks) {
+    marks_ = std::move(marks);
+    std::ranges::stable_sort(marks_, {}, [](const TableMark& mark) { return std::pair(mark.line, !mark.written); });
     applyMarks();
+}
+
+void SourceView::unlightLine() {
+    if (std::exchange(line_, 0) != 0) applyMarks();
 }
 
 void SourceView::showLine(int line) {
@@ -60,7 +74,7 @@ void SourceView::applyMarks() {
         row.format.setProperty(QTextFormat::FullWidthSelection, true);
         selections.append(row);
     }
-    for (const auto& mark : source_.marks) {
+    for (const auto& mark : marks_) {
         const auto block = document()->findBlockByNumber(mark.line - 1);
         const auto span = findTableIn(block.text(), mark.name);
         if (span.length == 0 || selections.size() >= kMostMarks) continue;
@@ -108,8 +122,8 @@ void SourceView::paintMargin() {
         painter.setPen(colourOf(line == line_ ? Tone::Text : Tone::Waiting));
         painter.drawText(row, Qt::AlignRight | Qt::AlignVCenter, QString::number(line));
 
-        const auto mark = std::ranges::lower_bound(source_.marks, line, {}, &TableMark::line);
-        if (mark == source_.marks.end() || mark->line != line) continue;
+        const auto mark = std::ranges::lower_bound(marks_, line, {}, &TableMark::line);
+        if (mark == marks_.end() || mark->line != line) continue;
         auto small = fontOf(TextStyle::SmallStrong);
         small.setPixelSize(9);
         painter.setFont(small);

@@ -1,11 +1,14 @@
 #pragma once
-#include "ui/graph/panel/source_text.h"
+#include "ui/design/source_text.h"
 
 #include <QPlainTextEdit>
 
 namespace nightjar::ui {
 
-/// A script to read: numbered lines, with the tables that it reads and writes marked in the text and the margin.
+class Highlighter;
+
+/// A script to read: numbered and coloured lines, with the tables that it reads and writes marked in the text and the
+/// margin.
 class SourceView : public QPlainTextEdit {
     Q_OBJECT
 
@@ -14,6 +17,9 @@ public:
 
     /// Keeps the scroll position.
     void setSource(SourceText source);
+    void setPath(const std::string& path);
+    void setMarks(std::vector<TableMark> marks);
+    void unlightLine();
     /// Lights the line up and scrolls to it; 0 goes to the top.
     void showLine(int line);
     [[nodiscard]] int shownLine() const { return line_; }
@@ -29,7 +35,9 @@ private:
     void paintMargin();
 
     QWidget* margin_;
-    SourceText source_;
+    Highlighter* highlighter_;
+    QString shownText_;
+    std::vector<TableMark> marks_;
     int line_ = 0;
 };
 

@@ -1,0 +1,132 @@
+#include "ui/design/crontab_dialog.h"
+
+#include "ui/kit/text.h"
+#include "ui/night/night_words.h"
+
+#include <QCheckBox>
+#include <QProgressBar>
+
+namespace nightjar::ui {
+namespace {
+
+QString clockOf(Duration sinceMidnight) {
+    return toQt(service::clockText(sinceMidnight));
+}
+
+}  // namespace
+
+CrontabDialog::CrontabDialog(Workspace& workspace, const QString& file, QWidget* parent)
+    : Question(tr("Import a crontab"),
+               tr("Its nightly lines become jobs, and their times are checked against the graph. Nothing runs, and "
+                  "cron is left as it is."),
+               parent),
+      workspace_(workspace),
+      progress_(makeProgressBar(tr("Reading the crontab"))) {
+    setObjectName("crontab");
+    body()->addWidget(progress_);
+    confirm()->setText(tr("Import"));
+    confirm()->setEnabled(false);
+    const auto work = [folder = workspace.session().folder(),
+                       path = file.toStdString()](project::ProjectLoader& loader) {
+        return service::studyCrontab(loader, folder, path, std::nullopt);
+    };
+    study_.await(workspace.session().withLoader(work), [this](const Result<service::CronStudy>& study) {
+        progress_->hide();
+        if (study) {
+            showStudy(*study);
+        } else {
+            body()->addWidget(Label::paragraph(problemText(study.error()), TextStyle::Body, Tone::Danger));
+        }
+        QTimer::singleShot(0, this, &Question::fitHeight);
+    });
+}
+
+QWidget* CrontabDialog::makeFigures(const service::CronAudit& audit) const {
+    auto* figures = new QWidget;
+    auto* row = rowLayout(8, figures);
+    const auto add = [row](const char* name, const QString& figure, const QString& meaning, Tone tone) {
+        auto* card = new Card;
+        auto* label = new Label(figure, TextStyle::Title, tone);
+        label->setObjectName(name);
+        card->body()->setContentsMargins(12, 10, 12, 10);
+        card->body()->setSpacing(2);
+        card->body()->addWidget(label);
+        card->body()->addWidget(new Label(meaning, TextStyle::Small, Tone::Muted));
+        row->addWidget(card, 1);
+    };
+    const std::size_t early = audit.tooEarly().size();
+    add("cronJobs", numberText(audit.timings.size()), tr("jobs from cron"), Tone::Text);
+    add("tooEarly", numberText(early), tr("start before their inputs"), early > 0 ? Tone::Danger : Tone::Success);
+    if (!audit.plannedEnd) return figures;
+    const Duration sooner = audit.cronEnd - *audit.plannedEnd;
+    const QString gain = durationText(std::chrono::round<std::chrono::minutes>(std::chrono::abs(sooner)));
+    add("sooner", (sooner >= Duration() ? tr("%1 sooner") : tr("%1 later")).arg(gain),
+        tr("ends %1, not %2").arg(clockOf(*audit.plannedEnd), clockOf(audit.cronEnd)),
+        sooner > Duration() ? Tone::Success : Tone::Text);
+    return figures;
+}
+
+std::vector<Entry> CrontabDialog::findingsOf(const service::CronStudy& study) {
+    std::vector<Entry> entries;
+    const auto lineText = [](int line) { return line > 0 ? tr("line %1").arg(line) : QString(); };
+    const auto add = [&](const char* icon, Tone tone, const QString& title, const QString& detail,
+                         const QString& aside) {
+        entries.push_back({QString::fromLatin1(icon), tone, title, detail, aside});
+    };
+    for (const service::CronTiming& timing : study.audit.timings) {
+        if (!timing.isTooEarly()) continue;
+        add("x-octagon-fill", Tone::Danger, toQt(timing.job),
+            tr("Cron starts it at %1, but %2 cannot be ready before %3.")
+                .arg(clockOf(timing.start), toQt(timing.awaited), clockOf(*timing.ready)),
+            lineText(timing.line));
+    }
+    for (const service::LeftLine& line : study.import.left)
+        add("exclamation-triangle-fill", Tone::Warning, toQt(line.text),
+            tr("It stays with cron: %1.").arg(coreText(line.reason)), lineText(line.line));
+    for (const Problem& error : study.errors) add("x-octagon", Tone::Danger, problemText(error), {}, {});
+    for (const service::CronTiming& timing : study.audit.timings) {
+        if (!timing.isTooEarly()) add("check-circle-fill", Tone::Success, toQt(timing.job), {}, clockOf(timing.start));
+    }
+    if (!study.audit.notInCrontab.empty())
+        add("info-circle", Tone::Accent,
+            tr("Nightjar would also run %1, which cron does not.").arg(NightWords::someNames(study.audit.notInCrontab)),
+            {}, {});
+    for (const Problem& note : study.import.notes)
+        add("info-circle", Tone::Accent, NightWords::asSentence(note.message), {}, lineText(note.line));
+    return entries;
+}
+
+void CrontabDialog::showStudy(const service::CronStudy& study) {
+    import_ = study.import;
+    body()->addSpacing(4);
+    body()->addWidget(makeFigures(study.audit));
+    if (study.audit.guesses > 0) {
+        body()->addWidget(Label::paragraph(countText(
+            study.audit.guesses, tr("The length of %1 job is guessed. An estimate in its settings makes this sharper."),
+            tr("The lengths of %1 jobs are guessed. An estimate in their settings makes this sharper."))));
+    }
+    if (!import_.jobs.empty()) {
+        schedule_ = new QCheckBox(
+            tr("Also start the night at %1. Take its lines out of cron first.").arg(clockOf(study.audit.start)));
+        body()->addWidget(schedule_);
+    }
+    auto* list = addList(tr("Findings"), findingsOf(study), 0, EntryText::Wrapped);
+    list->setObjectName("findings");
+    list->setMinimumHeight(250);
+    confirm()->setEnabled(!import_.jobs.empty());
+    confirm()->setFocus();
+}
+
+void CrontabDialog::accept() {
+    auto changes = import_.changes;
+    if (schedule_->isChecked()) changes.push_back({{"schedule", "cron"}, import_.schedule});
+    const QString description =
+        countText(import_.jobs.size(), tr("Imported %1 job from cron"), tr("Imported %1 jobs from cron"));
+    if (changes.empty())
+        workspace_.notify(tr("The project runs these jobs as cron does already, so nothing had to change."));
+    if (workspace_.changeSettings(description, changes)) Question::accept();
+}
+
+}  // namespace nightjar::ui
+
+#include "moc_crontab_dialog.cpp"

@@ -1,0 +1,31 @@
+#pragma once
+#include "core/service/crontab/cron_study.h"
+#include "ui/kit/question.h"
+#include "ui/shell/workspace.h"
+
+class QCheckBox;
+
+namespace nightjar::ui {
+
+/// Shows what a crontab would become and what is wrong with its times, and imports it if asked to.
+class CrontabDialog : public Question {
+    Q_OBJECT
+
+public:
+    CrontabDialog(Workspace& workspace, const QString& file, QWidget* parent);
+
+    void accept() override;
+
+private:
+    void showStudy(const service::CronStudy& study);
+    [[nodiscard]] QWidget* makeFigures(const service::CronAudit& audit) const;
+    [[nodiscard]] static std::vector<Entry> findingsOf(const service::CronStudy& study);
+
+    Workspace& workspace_;
+    QWidget* progress_;
+    QCheckBox* schedule_ = nullptr;
+    service::CronImport import_;
+    LatestAnswer study_;
+};
+
+}  // namespace nightjar::ui

@@ -1,0 +1,136 @@
+#include "ui/design/field_row.h"
+
+#include "ui/design/word_completer.h"
+#include "ui/kit/buttons.h"
+#include "ui/kit/panels.h"
+
+#include <QKeyEvent>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QStyle>
+
+namespace nightjar::ui {
+
+FieldRow::FieldRow(SettingField field, std::function<QStringList()> offers)
+    : field_(std::move(field)), error_(Label::paragraph({}, TextStyle::Small, Tone::Danger)) {
+    if (field_.kind == project::FieldKind::Flag) field_.choices = {QStringLiteral("true"), QStringLiteral("false")};
+    QWidget* editor = makeEditor();
+    editor->setObjectName(field_.key);
+    editor->setAccessibleName(field_.label);
+    editor->installEventFilter(this);
+    setFocusProxy(editor);
+    if (field_.offer != Offer::Nothing) completeLastItem(*(completer_ = new WordCompleter(line_, std::move(offers))));
+    error_->setObjectName(QString(field_.key) + "Error");
+    error_->hide();
+
+    auto* key = new Label(field_.key, TextStyle::Caption, Tone::Waiting);
+    key->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    key->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* heading = rowLayout(8);
+    heading->addWidget(new Label(field_.label, TextStyle::SmallMedium, Tone::Muted));
+    heading->addWidget(key, 1);
+    auto* column = columnLayout(4, this);
+    column->addLayout(heading);
+    column->addWidget(editor);
+    column->addWidget(error_);
+}
+
+QWidget* FieldRow::makeEditor() {
+    const auto noteTyping = [this] { isEdited_ = hasNews_ = true; };
+    if (!field_.choices.isEmpty()) {
+        choice_ = new ChoiceButton({});
+        choice_->allowEliding();
+        connect(choice_, &ChoiceButton::chosen, this, noteTyping);
+        connect(choice_, &ChoiceButton::chosen, this, &FieldRow::enter);
+        return choice_;
+    }
+    if (!field_.isTall) {
+        line_ = new QLineEdit;
+        line_->setMaxLength(std::numeric_limits<int>::max());
+        line_->setFixedHeight(30);
+        connect(line_, &QLineEdit::textEdited, this, noteTyping);
+        return line_;
+    }
+    lines_ = new QPlainTextEdit;
+    lines_->setProperty("field", true);
+    lines_->setFont(fontOf(TextStyle::Code));
+    lines_->setTabChangesFocus(true);
+    connect(lines_, &QPlainTextEdit::textChanged, this, noteTyping);
+    connect(lines_, &QPlainTextEdit::textChanged, this, &FieldRow::fitLines);
+    fitLines();
+    return lines_;
+}
+
+void FieldRow::fitLines() {
+    lines_->setFixedHeight(std::clamp(lines_->blockCount() + 1, 2, 9) * lines_->fontMetrics().lineSpacing() + 14);
+}
+
+void FieldRow::completeLastItem(WordCompleter& completer) {
+    const auto before = [this] { return line_->text().left(line_->text().lastIndexOf(u',') + 1); };
+    connect(line_, &QLineEdit::textEdited, this, [=, this, &completer](const QString& text) {
+        const QString item = text.mid(before().size()).trimmed();
+        // What is offered for nothing would take the Enter that is meant to clear the field.
+        completer.offer(item.isEmpty() ? QStringLiteral("\n") : item, line_->rect());
+    });
+    connect(&completer, qOverload<const QString&>(&QCompleter::activated), this, [=, this](const QString& name) {
+        const QString item = name.contains(u',') ? u'"' + name + u'"' : name;
+        line_->setText(before().isEmpty() ? item : before() + u' ' + item);
+        enter();
+    });
+}
+
+QString FieldRow::text() const {
+    if (choice_) return field_.choices.value(choice_->current() - 1);
+    return line_ ? line_->text() : lines_->document()->toRawText().replace(QChar::ParagraphSeparator, u'\n');
+}
+
+void FieldRow::showStored(const std::optional<QString>& stored, const QString& inherited) {
+    const QString hint = !stored ? tr("Several values") : inherited.isEmpty() ? field_.hint : inherited;
+    const QString value = stored.value_or(QString());
+    if (choice_) {
+        choice_->setOptions(QStringList{stored ? tr("Not set: %1").arg(hint) : hint} + field_.choices);
+        choice_->setCurrent(static_cast<int>(field_.choices.indexOf(value.toLower())) + 1);
+    } else if (line_) {
+        line_->setPlaceholderText(hint);
+        if (text() != value) line_->setText(value);
+        if (!line_->hasFocus()) line_->setCursorPosition(0);
+    } else {
+        lines_->setPlaceholderText(hint);
+        if (text() != value) lines_->setPlainText(value);
+    }
+    settle();
+}
+
+void FieldRow::showError(const QString& error) {
+    if (error == error_->text()) return;
+    error_->setText(error);
+    error_->setVisible(!error.isEmpty());
+    focusProxy()->setAccessibleDescription(error);
+    focusProxy()->setProperty("wrong", !error.isEmpty());
+    style()->polish(focusProxy());
+}
+
+void FieldRow::enter() {
+    if (std::exchange(hasNews_, false)) Q_EMIT entered(text());
+}
+
+bool FieldRow::eventFilter(QObject*, QEvent* event) {
+    if (event->type() == QEvent::FocusOut && static_cast<QFocusEvent*>(event)->reason() != Qt::PopupFocusReason)
+        enter();
+    if (event->type() != QEvent::KeyPress) return false;
+    const auto* key = static_cast<QKeyEvent*>(event);
+    if (completer_ && completer_->takes(*key)) return false;
+    if (key->key() == Qt::Key_Escape && isEdited_) {
+        settle();
+        Q_EMIT reverted();
+        return true;
+    }
+    const bool isEnter = key->key() == Qt::Key_Return || key->key() == Qt::Key_Enter;
+    if (!isEnter || choice_ || (lines_ && !key->modifiers().testFlag(Qt::ControlModifier))) return false;
+    enter();
+    return true;
+}
+
+}  // namespace nightjar::ui
+
+#include "moc_field_row.cpp"

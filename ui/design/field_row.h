@@ -1,0 +1,56 @@
+#pragma once
+#include "ui/design/setting_fields.h"
+#include "ui/kit/labels.h"
+
+class QLineEdit;
+class QPlainTextEdit;
+
+namespace nightjar::ui {
+
+class ChoiceButton;
+class WordCompleter;
+
+/// One setting: its label and key, an editor that suits it, and its error below. The editor is named after the key.
+class FieldRow : public QWidget {
+    Q_OBJECT
+
+public:
+    FieldRow(SettingField field, std::function<QStringList()> offers);
+
+    [[nodiscard]] const SettingField& field() const { return field_; }
+    /// What the file holds; none where the subjects differ. `inherited` says what holds if it is empty.
+    void showStored(const std::optional<QString>& stored, const QString& inherited);
+    /// Empty takes it away.
+    void showError(const QString& error);
+    /// Whether it holds what the user typed and the file does not.
+    [[nodiscard]] bool isEdited() const { return isEdited_; }
+    /// Emits `entered`, unless that was done since the last keystroke.
+    void enter();
+    /// What was typed is in the file now, or is given up.
+    void settle() { isEdited_ = hasNews_ = false; }
+
+Q_SIGNALS:
+    void entered(const QString& text);
+    /// Escape.
+    void reverted();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    [[nodiscard]] QString text() const;
+    [[nodiscard]] QWidget* makeEditor();
+    void completeLastItem(WordCompleter& completer);
+    void fitLines();
+
+    SettingField field_;
+    QLineEdit* line_ = nullptr;
+    QPlainTextEdit* lines_ = nullptr;
+    ChoiceButton* choice_ = nullptr;
+    WordCompleter* completer_ = nullptr;
+    Label* error_;
+    bool isEdited_ = false;
+    bool hasNews_ = false;
+};
+
+}  // namespace nightjar::ui

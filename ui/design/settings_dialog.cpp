@@ -1,0 +1,97 @@
+#include "ui/design/settings_dialog.h"
+
+#include "ui/design/settings_form.h"
+#include "ui/kit/buttons.h"
+#include "ui/kit/text.h"
+
+#include <QScrollArea>
+#include <QShortcut>
+#include <QStackedWidget>
+
+namespace nightjar::ui {
+
+SettingsDialog::SettingsDialog(Workspace& workspace, const std::string& host, QWidget* parent)
+    : QDialog(parent),
+      workspace_(workspace),
+      sections_(new EntryList),
+      forms_(new QStackedWidget),
+      hostForm_(new SettingsForm(workspace, SettingFields::ofHost())),
+      removeHost_(new Button(tr("Remove this host"), ButtonKind::Normal, QStringLiteral("trash"))) {
+    setObjectName("settings");
+    setWindowTitle(tr("Project settings"));
+    setAttribute(Qt::WA_DeleteOnClose);
+    for (const FieldGroup& group : SettingFields::ofProject()) {
+        auto* form = new SettingsForm(workspace, {group});
+        form->setSubjects(tr("the project"), {FormSubject{}});
+        projectSections_.push_back(
+            {.icon = QStringLiteral("sliders"), .title = group.title, .number = forms_->addWidget(scrolling(form))});
+    }
+    forms_->addWidget(scrolling(hostForm_));
+    sections_->setObjectName("sections");
+    sections_->setAccessibleName(tr("Sections"));
+    sections_->setFixedWidth(210);
+
+    auto* close = new Button(tr("Close"), ButtonKind::Primary);
+    auto* list = columnLayout(0);
+    list->setContentsMargins(1, 10, 0, 6);
+    list->addWidget(sections_);
+    auto* middle = rowLayout(0);
+    middle->addLayout(list);
+    middle->addWidget(new Divider(Qt::Vertical));
+    middle->addWidget(forms_, 1);
+    auto* foot = rowLayout(8);
+    foot->setContentsMargins(18, 12, 18, 14);
+    foot->addWidget(
+        new Label(tr("A field is written to nightjar.toml when you leave it."), TextStyle::Small, Tone::Faint), 1);
+    foot->addWidget(removeHost_);
+    foot->addWidget(close);
+    auto* column = columnLayout(0, this);
+    column->addLayout(middle, 1);
+    column->addWidget(new Divider);
+    column->addLayout(foot);
+    resize(780, std::min(660, parent->window()->height() - 60));
+
+    connect(close, &Button::clicked, this, &QDialog::accept);
+    connect(removeHost_, &Button::clicked, this, &SettingsDialog::removeHost);
+    connect(new QShortcut(QKeySequence::Undo, this), &QShortcut::activated, &workspace.edits().undoStack(),
+            &QUndoStack::undo);
+    connect(sections_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &SettingsDialog::showSection);
+    connect(&workspace.session(), &service::Session::projectChanged, this, &SettingsDialog::listSections);
+    listSections();
+    const auto& entries = sections_->entries();
+    sections_->setCurrentRow(
+        static_cast<int>((std::ranges::find(entries, host, &Entry::subject) - entries.begin()) % std::ssize(entries)));
+}
+
+void SettingsDialog::listSections() {
+    auto entries = projectSections_;
+    for (const HostSettings& host : workspace_.session().project()->settings.hosts)
+        entries.push_back({.icon = QStringLiteral("hdd-stack"),
+                           .title = toQt(host.name),
+                           .subject = host.name,
+                           .number = forms_->count() - 1});
+    sections_->setEntries(std::move(entries));
+    if (!sections_->currentEntry()) sections_->setCurrentRow(0);
+    showSection();
+}
+
+void SettingsDialog::showSection() {
+    const Entry* entry = sections_->currentEntry();
+    if (!entry) return;
+    const auto* settings = workspace_.session().settingsDocument();
+    if (!entry->subject.empty()) hostForm_->setSubjects(entry->title, {{.table = {"hosts", entry->subject}}});
+    removeHost_->setVisible(settings && settings->lineOf({"hosts", entry->subject}) > 0);
+    forms_->setCurrentIndex(static_cast<int>(entry->number));
+}
+
+void SettingsDialog::removeHost() {
+    const std::string host = sections_->currentEntry()->subject;
+    workspace_.proposeSettings(tr("Removed the host %1").arg(toQt(host)), [host](const project::SettingsDocument&) {
+        return std::vector<project::SettingChange>{{.key = {"hosts", host}, .takesWholeTable = true}};
+    });
+    accept();
+}
+
+}  // namespace nightjar::ui
+
+#include "moc_settings_dialog.cpp"

@@ -1,0 +1,35 @@
+#pragma once
+#include "ui/kit/entry_list.h"
+#include "ui/shell/workspace.h"
+
+#include <QDialog>
+
+class QStackedWidget;
+
+namespace nightjar::ui {
+
+class Button;
+class SettingsForm;
+
+/// The forms of the project and of each host. It deletes itself.
+class SettingsDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    /// It opens at `host`, if that is not empty.
+    SettingsDialog(Workspace& workspace, const std::string& host, QWidget* parent);
+
+private:
+    void listSections();
+    void showSection();
+    void removeHost();
+
+    Workspace& workspace_;
+    std::vector<Entry> projectSections_;
+    EntryList* sections_;
+    QStackedWidget* forms_;
+    SettingsForm* hostForm_;
+    Button* removeHost_;
+};
+
+}  // namespace nightjar::ui

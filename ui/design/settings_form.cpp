@@ -1,0 +1,202 @@
+#include "ui/design/settings_form.h"
+
+#include "ui/design/field_row.h"
+#include "ui/kit/text.h"
+#include "ui/night/night_words.h"
+
+#include <QRegularExpression>
+#include <QScrollArea>
+#include <QTimeZone>
+
+namespace nightjar::ui {
+namespace {
+
+/// At its field, a message need not name the key.
+QString errorAtField(const Problem& problem) {
+    static const QRegularExpression kKey(
+        QStringLiteral(R"(^"[^"]+"( in \[.*?\])? (?=must|is|has|names|cannot|asks|needs))"));
+    return NightWords::asSentence(toQt(problem.message).remove(kKey).toStdString());
+}
+
+}  // namespace
+
+project::SettingKey FormSubject::keyOf(const SettingField& field) const {
+    return field.keyBelow(field.isOfFamily && !familyTable.empty() ? familyTable : table);
+}
+
+std::vector<FormSubject> subjectsOfJobs(const service::Session& session, const std::vector<std::string>& jobs) {
+    const auto revision = session.project();
+    const auto* settings = session.settingsDocument();
+    if (!revision || !settings) return {};
+    std::map<std::string_view, std::size_t> unselectedMembers;
+    for (const Job& job : revision->graph.jobs()) ++unselectedMembers[job.family];
+    std::vector<const Job*> selected;
+    for (const std::string& name : jobs) {
+        if (const auto id = revision->graph.find(name))
+            --unselectedMembers[selected.emplace_back(&revision->graph.job(*id))->family];
+    }
+    std::vector<FormSubject> subjects;
+    std::set<std::string> tables;
+    for (const Job* job : selected) {
+        const bool isWholeFamily = !job->family.empty() && unselectedMembers[job->family] == 0;
+        const std::string table = isWholeFamily ? job->family : settings->tableOf(*job);
+        if (!tables.insert(table).second) continue;
+        FormSubject& subject = subjects.emplace_back(
+            FormSubject{.table = {"jobs", table}, .keepsTable = project::jobChange(*job, {}, {}).keepsTable});
+        if (!job->family.empty()) subject.familyTable = {"jobs", job->family};
+        if (subjects.size() > 1) continue;
+        for (const std::string& above : settings->tablesAbove(*job)) subject.inherited.push_back({"jobs", above});
+    }
+    if (subjects.size() > 1) subjects.front().inherited.clear();
+    return subjects;
+}
+
+QStringList tableNamesIn(const Revision& revision) {
+    std::set<std::string_view> names;
+    for (const Job& job : revision.graph.jobs()) {
+        for (const auto* tables : {&job.reads, &job.writes}) {
+            for (const TableAccess& table : *tables) names.insert(table.name);
+        }
+    }
+    QStringList list;
+    for (const std::string_view name : names) list << toQt(name);
+    return list;
+}
+
+SettingsForm::SettingsForm(Workspace& workspace, std::vector<FieldGroup> groups)
+    : workspace_(workspace),
+      groups_(std::move(groups)),
+      unreadable_(Label::paragraph(
+          tr("nightjar.toml is not valid TOML, so no form can change it. Mend it first: Problems opens its line."),
+          TextStyle::Body, Tone::Danger)) {
+    auto* column = columnLayout(12, this);
+    column->setContentsMargins(18, 14, 18, 18);
+    column->addWidget(unreadable_);
+    unreadable_->hide();
+    connect(&workspace.session(), &service::Session::projectChanged, this, &SettingsForm::refresh);
+}
+
+/// Not before it is first seen: a form is some hundred widgets.
+void SettingsForm::addRows() {
+    auto* column = static_cast<QVBoxLayout*>(layout());
+    for (const FieldGroup& group : groups_) {
+        if (!rows_.empty()) column->addSpacing(10);
+        column->addWidget(new Label(group.title, TextStyle::Heading));
+        for (const SettingField& field : group.fields) {
+            auto* row =
+                rows_.emplace_back(new FieldRow(field, [this, offer = field.offer] { return offersOf(offer); }));
+            column->addWidget(row);
+            connect(row, &FieldRow::entered, this, [this, row](const QString& text) { write(*row, text); });
+            connect(row, &FieldRow::reverted, this, &SettingsForm::refresh);
+        }
+    }
+    column->addStretch();
+}
+
+void SettingsForm::setSubjects(const QString& name, std::vector<FormSubject> subjects) {
+    if (subjects == subjects_) return;
+    if (!std::ranges::equal(subjects, subjects_, {}, &FormSubject::table, &FormSubject::table)) {
+        for (auto* row : rows_) {
+            row->enter();
+            row->settle();
+        }
+    }
+    name_ = name;
+    subjects_ = std::move(subjects);
+    refresh();
+}
+
+void SettingsForm::focusOn(const char* key) {
+    auto* editor = findChild<QWidget*>(key);
+    if (!editor) return;
+    editor->setFocus(Qt::ShortcutFocusReason);
+    // Once the rows have their places.
+    if (auto* area = qobject_cast<QScrollArea*>(parentWidget()->parentWidget()))
+        QTimer::singleShot(0, editor, [area, editor] { area->ensureWidgetVisible(editor, 0, 160); });
+}
+
+void SettingsForm::refresh() {
+    if (!isVisible()) return;
+    if (rows_.empty()) addRows();
+    const auto* settings = workspace_.session().settingsDocument();
+    unreadable_->setVisible(!settings);
+    for (auto* row : rows_) {
+        row->setEnabled(settings && !subjects_.empty());
+        if (row->isEnabled() && !row->isEdited()) refreshRow(*row, *settings);
+    }
+}
+
+void SettingsForm::refreshRow(FieldRow& row, const project::SettingsDocument& settings) {
+    const SettingField& field = row.field();
+    const project::SettingKey key = subjects_.front().keyOf(field);
+    const std::string stored = settings.spelling(key, field.kind);
+    const bool areAlike = std::ranges::all_of(subjects_, [&](const FormSubject& subject) {
+        return settings.spelling(subject.keyOf(field), field.kind) == stored;
+    });
+    QString inherited;
+    for (const project::SettingKey& table : subjects_.front().inherited) {
+        const std::string above = settings.spelling(field.keyBelow(table), field.kind);
+        if (inherited.isEmpty() && !above.empty()) inherited = tr("%1, from %2").arg(toQt(above), toQt(table.back()));
+    }
+    row.showStored(areAlike ? std::optional(toQt(stored)) : std::nullopt, inherited);
+
+    const auto& problems = workspace_.session().project()->problems;
+    const int line = settings.lineOf(key);
+    const auto own = std::ranges::find_if(problems, [&](const Problem& problem) {
+        return line > 0 && problem.line == line && problem.severity == Severity::Error &&
+               problem.path == "nightjar.toml" &&
+               (!problem.message.starts_with('"') || problem.message.starts_with('"' + key.back() + '"'));
+    });
+    row.showError(own == problems.end() ? QString() : errorAtField(*own));
+}
+
+void SettingsForm::write(FieldRow& row, const QString& text) {
+    const auto edit = [subjects = subjects_, field = row.field(), typed = text.toStdString()](
+                          const project::SettingsDocument& settings) -> Result<std::vector<project::SettingChange>> {
+        std::vector<project::SettingChange> all;
+        std::set<project::SettingKey> keys;
+        for (const FormSubject& subject : subjects) {
+            if (!keys.insert(subject.keyOf(field)).second) continue;
+            auto changes = settings.changesFor(subject.keyOf(field), field.kind, typed);
+            if (!changes) return changes;
+            for (auto& change : *changes) {
+                change.keepsTable |= subject.keepsTable && change.key.size() == 3;
+                all.push_back(std::move(change));
+            }
+        }
+        return all;
+    };
+    const QString description = tr("Set %1 of %2").arg(QLatin1String(row.field().key), name_);
+    // The form may be closed before the answer comes, and a refusal must not go unseen.
+    workspace_.edits().propose(
+        description, edit, &workspace_,
+        [&workspace = workspace_, form = QPointer(this), row = &row, name = name_](const Result<>& done) {
+            const bool isInSight = form && form->isVisible() && form->name_ == name;
+            if (form && done) row->settle();
+            if (isInSight) row->showError(done ? QString() : errorAtField(done.error()));
+            if (!isInSight && !done) workspace.report(done.error());
+        });
+}
+
+QStringList SettingsForm::offersOf(Offer offer) const {
+    const auto revision = workspace_.session().project();
+    if (offer == Offer::Tables) return tableNamesIn(*revision);
+    QStringList names;
+    if (offer == Offer::Jobs) {
+        for (const Job& job : revision->graph.jobs()) names << toQt(job.name);
+    } else if (offer == Offer::Pools) {
+        for (const auto& pool : revision->settings.pools) names << toQt(pool.first);
+    } else if (offer == Offer::Zones) {
+        for (const QByteArray& zone : QTimeZone::availableTimeZoneIds()) names << zone;
+    } else {
+        for (const HostSettings& host : revision->settings.hosts) {
+            for (const std::string& label : host.labels) names << toQt(label);
+        }
+    }
+    names.removeDuplicates();
+    return names;
+}
+
+}  // namespace nightjar::ui
+
+#include "moc_settings_form.cpp"

@@ -1,0 +1,180 @@
+#include "ui/graph/graph_commands.h"
+
+#include "core/project/edges/edge_edits.h"
+#include "ui/design/crontab_dialog.h"
+#include "ui/design/new_job_dialog.h"
+#include "ui/design/settings_dialog.h"
+#include "ui/graph/view/picture.h"
+#include "ui/kit/icons.h"
+#include "ui/kit/text.h"
+
+#include <QFileDialog>
+#include <QProgressBar>
+#include <QtConcurrentRun>
+
+namespace nightjar::ui {
+
+template <class Act>
+QAction* GraphCommands::add(CommandGroup group, const char* iconName, const QString& text, const QKeySequence& keys,
+                            Act act) {
+    auto* action = workspace_.commands().add(group, text, keys, this, [this, act] {
+        if (!view_.isVisible()) workspace_.showPage(PageId::Graph);
+        act();
+    });
+    if (iconName) action->setIcon(icon(QString::fromLatin1(iconName)));
+    return needProject_.emplace_back(action);
+}
+
+GraphCommands::GraphCommands(Workspace& workspace, GraphView& view, GraphLens& lens)
+    : QObject(&view), workspace_(workspace), view_(view), lens_(lens) {
+    addViewCommands();
+    addDesignCommands();
+    connect(&view, &GraphView::edgeDrawn, this, &GraphCommands::addEdge);
+    connect(&workspace, &Workspace::selectedJobChanged, this, &GraphCommands::refresh);
+    connect(&lens, &GraphLens::changed, this, &GraphCommands::refresh);
+    refresh();
+}
+
+void GraphCommands::addViewCommands() {
+    using enum CommandGroup;
+    const auto scope = [this](const char* icon, const QString& text, const QKeySequence& keys) {
+        scopes << add(ViewGraph, icon, text, keys,
+                      [this, chosen = static_cast<GraphScope>(scopes.size())] { lens_.setScope(chosen); });
+    };
+    scope("diagram-3", tr("Show all jobs"), Qt::CTRL | Qt::SHIFT | Qt::Key_A);
+    scope("arrow-bar-left", tr("Show what it needs"), Qt::CTRL | Qt::Key_U);
+    scope("arrow-bar-right", tr("Show what needs it"), Qt::CTRL | Qt::Key_D);
+    scope("arrow-left-right", tr("Show both sides of it"), Qt::CTRL | Qt::Key_B);
+    filter = add(ViewGraph, "funnel", tr("Filter the graph…"), Qt::CTRL | Qt::SHIFT | Qt::Key_F, [] {});
+    fold = add(ViewGraph, "folder", {}, Qt::CTRL | Qt::Key_G, [this] { lens_.setFolded(foldAroundSelection(), true); });
+    criticalChain = add(ViewGraph, nullptr, tr("Light up the critical chain"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, [] {});
+    tables = add(ViewGraph, nullptr, tr("Show tables"), Qt::CTRL | Qt::Key_T,
+                 [this] { lens_.setShowsTables(tables->isChecked()); });
+    for (auto* action : {criticalChain, tables}) action->setCheckable(true);
+    tidy = add(ViewGraph, "magic", tr("Tidy the layout"), {}, [this] { lens_.tidy(); });
+    add(ViewZoom, "zoom-in", tr("Zoom in"), {}, [this] {
+        view_.zoomBy(kZoomStep);
+    })->setShortcuts({QKeySequence::ZoomIn, Qt::CTRL | Qt::Key_Equal});
+    add(ViewZoom, "zoom-out", tr("Zoom out"), QKeySequence::ZoomOut, [this] { view_.zoomBy(1 / kZoomStep); });
+    fit = add(ViewZoom, "arrows-fullscreen", tr("Fit the graph"), Qt::CTRL | Qt::Key_0, [this] { view_.fit(); });
+    add(EditFind, nullptr, tr("Select all jobs"), {}, [this] { view_.selectAll(); });
+    exportPicture =
+        add(FileExport, "image", tr("Export the graph as SVG or PNG…"), Qt::CTRL | Qt::SHIFT | Qt::Key_E, [this] {
+            auto* dialog =
+                new QFileDialog(view_.window(), tr("Export the graph"),
+                                QDir::home().filePath(toQt(workspace_.session().folder().filename().string())));
+            dialog->setAttribute(Qt::WA_DeleteOnClose);
+            dialog->setAcceptMode(QFileDialog::AcceptSave);
+            dialog->setNameFilters({"SVG (*.svg)", "PNG (*.png)"});
+            dialog->setDefaultSuffix("svg");
+            connect(dialog, &QFileDialog::filterSelected, dialog,
+                    [dialog](const QString& chosen) { dialog->setDefaultSuffix(chosen.left(3).toLower()); });
+            connect(dialog, &QFileDialog::fileSelected, this, &GraphCommands::exportTo, Qt::QueuedConnection);
+            dialog->open();
+        });
+}
+
+void GraphCommands::addDesignCommands() {
+    using enum CommandGroup;
+    // The dialogs go with the page, since they hold on to the workspace.
+    QWidget* page = view_.parentWidget();
+    const auto askForFile = [this, page](const QString& title, auto use) {
+        auto* dialog = new QFileDialog(page, title);
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->setFileMode(QFileDialog::ExistingFile);
+        connect(dialog, &QFileDialog::fileSelected, this, use, Qt::QueuedConnection);
+        dialog->open();
+    };
+    newJob = add(FileDesign, "plus-lg", tr("New job…"), QKeySequence::New,
+                 [this, page] { (new NewJobDialog(workspace_, std::nullopt, page))->pose(); });
+    add(FileDesign, "file-earmark-plus", tr("Add a script…"), {}, [=, this] {
+        askForFile(tr("Add a script"),
+                   [this, page](const QString& file) { NewJobDialog::takeDropped(workspace_, file, page); });
+    });
+    importCrontab = add(FileDesign, "box-arrow-in-down", tr("Import a crontab…"), {}, [=, this] {
+        askForFile(tr("Choose a file with the output of crontab -l"),
+                   [this, page](const QString& file) { (new CrontabDialog(workspace_, file, page))->pose(); });
+    });
+    runAfter = add(JobDesign, "arrow-return-right", tr("Run it after…"), {}, [] {});
+    jobSettings = add(JobDesign, "sliders", tr("Job settings"), Qt::Key_F2, [] {});
+    needProject_ << workspace_.commands().add(EditSettings, tr("Project settings…"), Qt::CTRL | Qt::Key_Comma, this,
+                                              [this] { workspace_.showSettings(); });
+    add(EditSettings, nullptr, tr("Edit nightjar.toml"), {}, [this] {
+        const auto file = project::readProjectFile(workspace_.session().folder(), "nightjar.toml");
+        if (file && !*file)
+            return workspace_.notify(tr("This project has no nightjar.toml yet. Any setting in a form makes one."));
+        workspace_.editSource({"nightjar.toml"});
+    });
+    connect(&workspace_, &Workspace::settingsRequested, this,
+            [this, page](const std::string& host) { (new SettingsDialog(workspace_, host, page))->open(); });
+}
+
+std::string GraphCommands::foldAroundSelection() const {
+    const auto revision = workspace_.session().project();
+    const auto& selected = workspace_.selectedJobs();
+    const auto id = revision && !selected.empty() ? revision->graph.find(selected.back()) : std::nullopt;
+    if (!id) return {};
+    const auto folds = foldsAround(revision->graph.job(*id));
+    const auto folded =
+        std::ranges::find_if(folds, [&](const std::string& each) { return lens_.options().isFolded(each); });
+    return folded == folds.begin() ? std::string() : *std::prev(folded);
+}
+
+void GraphCommands::refresh() {
+    const bool hasSelection = !workspace_.selectedJobs().empty();
+    const std::string around = foldAroundSelection();
+    for (auto* action : needProject_) action->setEnabled(workspace_.session().project() != nullptr);
+    for (auto* action : {scopes[1], scopes[2], scopes[3], runAfter, jobSettings}) action->setEnabled(hasSelection);
+    for (auto* action : {exportPicture, tidy, fit}) action->setEnabled(lens_.shownCount() > 0);
+    fold->setText(around.empty() ? tr("Fold its folder") : tr("Fold %1").arg(plainMenuText(toQt(around))));
+    fold->setEnabled(!around.empty());
+    tables->setChecked(lens_.options().showsTables);
+}
+
+void GraphCommands::addEdge(const std::string& from, const std::string& to) {
+    const auto revision = workspace_.session().project();
+    const Graph& graph = revision->graph;
+    const auto earlier = graph.find(from), later = graph.find(to);
+    if (!earlier || !later) return;
+    workspace_.selectJob(to);
+    if (graph.edge(*earlier, *later))
+        return workspace_.notify(tr("%1 runs after %2 already.").arg(toQt(to), toQt(from)));
+    std::vector<std::string> ring;
+    QStringList names;
+    for (const JobId job : project::ringClosedBy(graph, *earlier, *later))
+        names << toQt(ring.emplace_back(graph.job(job).name));
+    if (!ring.empty()) {
+        constexpr qsizetype kMostNamed = 10;
+        if (names.size() > kMostNamed)
+            names = names.first(kMostNamed - 3) + QStringList{QStringLiteral("…")} + names.last(2);
+        Q_EMIT ringFound(ring);
+        return workspace_.notify(tr("That edge would close a cycle: %1").arg(names.join(u" → ")), NoticeKind::Failure);
+    }
+    workspace_.proposeSettings(tr("%1 now runs after %2").arg(toQt(to), toQt(from)),
+                               [revision, from, later](const project::SettingsDocument& settings) {
+                                   return project::changesToAddEdge(settings, from, revision->graph.job(*later));
+                               });
+}
+
+void GraphCommands::exportTo(const QString& file) {
+    auto* waiting = new Question(tr("Exporting the graph…"), file, view_.parentWidget());
+    waiting->setObjectName("exporting");
+    waiting->body()->addWidget(makeProgressBar(waiting->windowTitle()));
+    waiting->confirm()->hide();
+    std::stop_source stop;
+    connect(waiting, &QObject::destroyed, [stop]() mutable { stop.request_stop(); });
+    auto* answer = new LatestAnswer;
+    answer->setParent(waiting);
+    const auto format = file.endsWith(u".png", Qt::CaseInsensitive) ? PictureFormat::Png : PictureFormat::Svg;
+    answer->await(QtConcurrent::run(savePicture, detachedScene(view_.scene()), format, file, stop.get_token()),
+                  [this, waiting, file](const Result<>& saved) {
+                      waiting->accept();
+                      if (!saved) return workspace_.report(saved.error());
+                      workspace_.notify(tr("Exported %1").arg(file));
+                  });
+    waiting->pose();
+}
+
+}  // namespace nightjar::ui
+
+#include "moc_graph_commands.cpp"

@@ -1,0 +1,48 @@
+#pragma once
+#include "ui/graph/graph_lens.h"
+
+namespace nightjar::ui {
+
+/// What can be done on the Graph page, for menus, buttons and the keyboard alike. Each turns to the page first.
+class GraphCommands : public QObject {
+    Q_OBJECT
+
+public:
+    GraphCommands(Workspace& workspace, GraphView& view, GraphLens& lens);
+
+    /// Adds the edge, or shows the ring that it would close.
+    void addEdge(const std::string& from, const std::string& to);
+    /// As PNG if the name ends so, else as SVG; in the background.
+    void exportTo(const QString& file);
+
+    QAction* newJob;
+    QAction* importCrontab;
+    QAction* exportPicture;
+    QAction* filter;
+    QAction* criticalChain;
+    QAction* tables;
+    QAction* tidy;
+    QAction* fit;
+    QList<QAction*> scopes;  ///< By GraphScope.
+    QAction* fold;           ///< The nearest folder or family around the selection.
+    QAction* runAfter;
+    QAction* jobSettings;
+
+Q_SIGNALS:
+    void ringFound(const std::vector<std::string>& ring);
+
+private:
+    template <class Act>
+    QAction* add(CommandGroup group, const char* icon, const QString& text, const QKeySequence& keys, Act act);
+    void addViewCommands();
+    void addDesignCommands();
+    void refresh();
+    [[nodiscard]] std::string foldAroundSelection() const;
+
+    Workspace& workspace_;
+    GraphView& view_;
+    GraphLens& lens_;
+    QList<QAction*> needProject_;
+};
+
+}  // namespace nightjar::ui

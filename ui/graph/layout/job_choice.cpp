@@ -1,0 +1,80 @@
+#include "ui/graph/layout/job_choice.h"
+
+#include "core/project/names.h"
+
+#include <algorithm>
+#include <sstream>
+
+namespace nightjar::ui {
+namespace {
+
+void markReach(const Graph& graph, std::vector<JobId> front, std::span<const JobId> (Graph::*next)(JobId) const,
+               std::optional<int> depth, std::vector<bool>& marks) {
+    std::vector<bool> isSeen(graph.size());
+    for (int step = 0; !front.empty() && (!depth || step < *depth); ++step) {
+        for (const JobId job : std::exchange(front, {})) {
+            for (const JobId other : (graph.*next)(job)) {
+                if (!isSeen[other.index()]) front.push_back(other);
+                isSeen[other.index()] = marks[other.index()] = true;
+            }
+        }
+    }
+}
+
+bool holdsWord(const Job& job, const std::string& word) {
+    const auto holds = [&](const std::string& name) {
+        const std::string lower = project::lowerCase(name);
+        return project::isGlob(word) ? project::matchesGlob(word, lower) : lower.find(word) != lower.npos;
+    };
+    return holds(job.name) || std::ranges::any_of(job.writes, holds, &TableAccess::name) ||
+           std::ranges::any_of(job.reads, holds, &TableAccess::name);
+}
+
+bool passesFilter(StateFilter filter, JobState state) {
+    switch (filter) {
+        case StateFilter::Any:
+            return true;
+        case StateFilter::Trouble:
+            return isFailure(state) || state == JobState::Blocked || state == JobState::Unknown;
+        case StateFilter::Running:
+            return isLive(state);
+        case StateFilter::Waiting:
+            return state == JobState::Waiting;
+        case StateFilter::Succeeded:
+            return state == JobState::Succeeded;
+    }
+    return true;
+}
+
+}  // namespace
+
+std::string hostOf(const service::JobStatus* status) {
+    if (!status) return {};
+    if (status->state == JobState::Waiting) return status->forecast ? status->forecast->host : std::string();
+    return status->attempts.empty() ? std::string() : status->attempts.back().host;
+}
+
+std::vector<JobId> chosenJobs(const Graph& graph, const service::NightStatus& night, const JobChoice& choice) {
+    std::vector<JobId> centres;
+    for (const std::string& name : choice.centres) {
+        if (const auto id = graph.find(name)) centres.push_back(*id);
+    }
+    std::vector<bool> isInScope(graph.size(), choice.scope == GraphScope::All || centres.empty());
+    for (const JobId centre : centres) isInScope[centre.index()] = true;
+    if (choice.scope != GraphScope::Downstream) markReach(graph, centres, &Graph::parents, choice.depth, isInScope);
+    if (choice.scope != GraphScope::Upstream) markReach(graph, centres, &Graph::children, choice.depth, isInScope);
+
+    std::istringstream stream(project::lowerCase(choice.words));
+    const std::vector<std::string> words{std::istream_iterator<std::string>(stream), {}};
+    std::vector<JobId> chosen;
+    std::ranges::copy_if(graph.ids(), std::back_inserter(chosen), [&](JobId id) {
+        const Job& job = graph.job(id);
+        const auto* status = choice.dependsOnNight() ? night.find(job.name) : nullptr;
+        return isInScope[id.index()] && passesFilter(choice.state, status ? status->state : JobState::Waiting) &&
+               (choice.host.empty() || hostOf(status) == choice.host) &&
+               std::ranges::all_of(words, [&](const std::string& word) { return holdsWord(job, word); });
+    });
+    return chosen;
+}
+
+}  // namespace nightjar::ui

@@ -1,0 +1,14 @@
+#pragma once
+#include "ui/shell/workspace.h"
+
+namespace nightjar::ui {
+
+/// Stands in the graph's place until the folder has been read, with how far that is.
+class OpeningNote : public EmptyState {
+    Q_OBJECT
+
+public:
+    explicit OpeningNote(Workspace& workspace);
+};
+
+}  // namespace nightjar::ui

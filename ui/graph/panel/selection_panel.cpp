@@ -1,0 +1,76 @@
+#include "ui/graph/panel/selection_panel.h"
+
+#include "ui/design/settings_form.h"
+#include "ui/kit/entry_list.h"
+#include "ui/kit/state_look.h"
+#include "ui/kit/text.h"
+#include "ui/night/night_words.h"
+
+#include <QScrollArea>
+
+namespace nightjar::ui {
+
+SelectionPanel::SelectionPanel(Workspace& workspace)
+    : workspace_(workspace),
+      jobs_(new EntryList),
+      form_(new SettingsForm(workspace, SettingFields::ofJob())),
+      settings_(scrolling(form_)) {
+    setObjectName("selectionPanel");
+    state_->hide();
+    jobs_->setObjectName("selectedJobs");
+    jobs_->setAccessibleName(tr("Selected jobs"));
+    auto* list = new QWidget;
+    columnLayout(0, list)->addWidget(jobs_);
+    list->layout()->setContentsMargins(0, 8, 0, 4);
+    addTab(tr("Jobs"), list);
+    addTab(tr("Settings"), settings_);
+    connect(jobs_, &EntryList::chosen, this, [this](const Entry& entry) { workspace_.showJob(entry.subject); });
+    connect(&workspace, &Workspace::selectedJobChanged, this, &SelectionPanel::showSelection);
+    connect(&workspace.session(), &service::Session::projectChanged, this, &SelectionPanel::showSelection);
+    connect(&workspace.session(), &service::Session::nightChanged, this, &SelectionPanel::showStates);
+}
+
+void SelectionPanel::showSettings(const char* key) {
+    showTab(settings_);
+    form_->focusOn(key);
+}
+
+void SelectionPanel::showSelection() {
+    const auto& jobs = workspace_.selectedJobs();
+    if (!isVisible() || jobs.size() < 2) return;
+    title_->setText(tr("%1 jobs").arg(numberText(jobs.size())));
+    form_->setSubjects(title_->text(), subjectsOfJobs(workspace_.session(), jobs));
+    showStates();
+}
+
+void SelectionPanel::showStates() {
+    constexpr std::size_t kMostListed = 300;
+    if (!isVisible()) return;
+    const auto revision = workspace_.session().project();
+    const NightWords words(workspace_);
+    std::vector<std::pair<const Job*, JobState>> jobs;
+    std::map<JobState, std::size_t> counts;
+    for (const std::string& name : workspace_.selectedJobs()) {
+        if (const auto id = revision->graph.find(name))
+            ++counts[jobs.emplace_back(&revision->graph.job(*id), words.stateOf(revision->graph.job(*id))).second];
+    }
+    std::ranges::stable_partition(jobs, [](const auto& job) { return isFailure(job.second); });
+    jobs.resize(std::min(jobs.size(), kMostListed));
+    std::vector<Entry> entries;
+    for (const auto& [job, state] : jobs)
+        entries.push_back({.icon = lookOf(state).icon,
+                           .tone = toneOf(state),
+                           .title = toQt(job->name),
+                           .aside = words.caption(*job).text,
+                           .subject = job->name});
+    jobs_->setEntries(std::move(entries));
+    QStringList parts;
+    for (const auto& [state, count] : counts)
+        parts << QStringLiteral("%1 %2").arg(numberText(count), lookOf(state).word.toLower());
+    summary_->setText(workspace_.session().night()->run.state == RunState::None ? tr("Not run on this date")
+                                                                                : parts.join(u" · "));
+}
+
+}  // namespace nightjar::ui
+
+#include "moc_selection_panel.cpp"

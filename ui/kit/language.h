@@ -1,0 +1,27 @@
+#pragma once
+#include "core/model/enum_names.h"
+#include "core/model/problem.h"
+
+#include <QString>
+
+#include <array>
+#include <string_view>
+
+namespace nightjar::ui {
+
+enum class Language { System, English, Chinese };
+
+constexpr auto namesOf(Language) {
+    return std::array{"system", "en", "zh_CN"};
+}
+
+/// Sets the translations and the locale of dates and numbers. Widgets that exist keep their words.
+void applyLanguage(Language language);
+
+/// A sentence of the core's in the window's language, as far as core_phrases.cpp knows its shape. The core speaks
+/// English, also in the store, where a window in any language may read what another program wrote.
+[[nodiscard]] QString coreText(std::string_view english);
+/// With its file and line.
+[[nodiscard]] QString problemText(const Problem& problem);
+
+}  // namespace nightjar::ui

@@ -1,0 +1,62 @@
+#include "ui/shell/project_edits.h"
+
+namespace nightjar::ui {
+
+class ProjectEdits::SwapFiles : public QUndoCommand {
+public:
+    /// The files have been changed already.
+    SwapFiles(ProjectEdits& edits, const QString& description, std::vector<project::FileChange> changes)
+        : QUndoCommand(description), edits_(edits), changes_(std::move(changes)) {}
+
+    void undo() override { swap(); }
+    void redo() override {
+        if (!std::exchange(isBeingPushed_, false)) swap();
+    }
+
+private:
+    void swap() {
+        for (auto& change : changes_) change = change.reversed();
+        if (const auto written = project::applyFileChanges(edits_.session_.folder(), changes_); !written) {
+            setObsolete(true);
+            Q_EMIT edits_.refused(written.error());
+        }
+        edits_.session_.reload();
+    }
+
+    ProjectEdits& edits_;
+    std::vector<project::FileChange> changes_;  ///< The swap that was made last.
+    bool isBeingPushed_ = true;
+};
+
+Result<> ProjectEdits::apply(const QString& description, std::vector<project::FileChange> changes) {
+    std::erase_if(changes, [](const project::FileChange& change) { return change.before == change.after; });
+    if (changes.empty()) return {};
+    return project::applyFileChanges(session_.folder(), changes).map([&] {
+        undoStack_.push(new SwapFiles(*this, description, std::move(changes)));
+        session_.reload();
+    });
+}
+
+void ProjectEdits::propose(const QString& description, service::SettingsEdit edit, QObject* owner,
+                           std::function<void(const Result<>&)> done) {
+    proposals_.push_back({description, std::move(edit), owner, std::move(done)});
+    tryNext();
+}
+
+void ProjectEdits::tryNext() {
+    if (proposals_.empty() || trial_.isPending()) return;
+    const auto work = [folder = session_.folder(), edit = proposals_.front().edit](project::ProjectLoader& loader) {
+        return service::trySettingsEdit(loader, folder, edit);
+    };
+    trial_.await(session_.withLoader(work), [this](const Result<project::FileChange>& change) {
+        const Proposal proposal = std::move(proposals_.front());
+        proposals_.pop_front();
+        const auto outcome = change.and_then([&](const auto& tried) { return apply(proposal.description, {tried}); });
+        if (proposal.owner) proposal.done(outcome);
+        tryNext();
+    });
+}
+
+}  // namespace nightjar::ui
+
+#include "moc_project_edits.cpp"
