@@ -1,3 +1,4 @@
+#include "core/store/location.h"
 #include "ui/shell/desktop_notifier.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/workspace.h"
@@ -40,7 +41,7 @@ Result<> readChoice(const QCommandLineParser& parser, const char* option, std::o
 Result<Call> readCall(const QStringList& arguments) {
     QCommandLineParser parser;
     parser.setApplicationDescription("Nightjar plans and runs nightly data jobs. This is its window.");
-    parser.addPositionalArgument("DIR", "The project's folder.", "[DIR]");
+    parser.addPositionalArgument("DIR", "The project's folder, or the postgresql:// URL of its store.", "[DIR]");
     parser.addOptions({{{"h", "help"}, "Print this help."},
                        {"version", "Print the version."},
                        {"demo", "Open the demo and start its run."},
@@ -57,7 +58,8 @@ Result<Call> readCall(const QStringList& arguments) {
     if (folders.size() + call.isDemo > 1) return failure("give one folder, or --demo");
     if (!folders.isEmpty()) {
         call.folder = folders.first().toStdString();
-        if (!QFileInfo(folders.first()).isDir()) return failure("no such folder", call.folder->string());
+        if (!store::isUrl(*call.folder) && !QFileInfo(folders.first()).isDir())
+            return failure("no such folder", call.folder->string());
     }
     return readChoice(parser, "dialect", call.options.dialect)
         .and_then([&] { return readChoice(parser, "theme", call.theme); })

@@ -98,7 +98,8 @@ Result<NamedLines> typedLines(std::string_view typed) {
 }
 
 bool isTableKind(FieldKind kind) {
-    return kind == FieldKind::Texts || kind == FieldKind::Numbers || kind == FieldKind::Members;
+    return kind == FieldKind::Texts || kind == FieldKind::Numbers || kind == FieldKind::Members ||
+           kind == FieldKind::Parameters;
 }
 
 bool isWithinMaterialize(const SettingKey& key) {
@@ -121,6 +122,10 @@ struct SettingsDocument::Tree {
     }
 
     [[nodiscard]] std::string entrySpelling(const SettingKey& key, FieldKind kind) const {
+        if (kind == FieldKind::Parameters && nodeAt(root, key)->is_table()) {
+            const auto type = list(keyBelow(key, "type")), fallback = list(keyBelow(key, "default"));
+            return withoutBlanks(fmt::format("{} {}", type.empty() ? "text" : type.front(), fmt::join(fallback, "")));
+        }
         if (kind != FieldKind::Members) {
             // A line for each, so the lines of a longer value are shown joined.
             return QString::fromStdString(plainSpelling(*nodeAt(root, key))).replace('\n', u'↵').toStdString();
@@ -129,14 +134,18 @@ struct SettingsDocument::Tree {
         return command ? fmt::format("$({})", plainSpelling(*command)) : listSpelling(list(key));
     }
 
-    [[nodiscard]] static Result<SettingChange> entryChange(const SettingKey& key, FieldKind kind,
-                                                           const std::string& typed) {
-        if (kind == FieldKind::Numbers) return SettingChange{key, typedNumber(typed)};
-        if (kind == FieldKind::Texts)
-            return SettingChange{key, QString::fromStdString(typed).replace(u'↵', '\n').toStdString()};
+    using Changes = std::vector<SettingChange>;
+
+    [[nodiscard]] static Result<Changes> entryChanges(const SettingKey& key, FieldKind kind, const std::string& typed) {
+        if (kind == FieldKind::Numbers) return Changes{{key, typedNumber(typed)}};
+        if (const std::size_t space = typed.find(' '); kind == FieldKind::Parameters && space != typed.npos)
+            return Changes{{keyBelow(key, "type"), typed.substr(0, space)},
+                           {keyBelow(key, "default"), withoutBlanks(typed.substr(space))}};
+        if (kind != FieldKind::Members)
+            return Changes{{key, QString::fromStdString(typed).replace(u'↵', '\n').toStdString()}};
         if (typed.starts_with("$(") && typed.ends_with(')'))
-            return SettingChange{keyBelow(key, "command"), typed.substr(2, typed.size() - 3)};
-        return typedList(typed).map([&](std::vector<std::string> values) { return SettingChange{key, values}; });
+            return Changes{{keyBelow(key, "command"), typed.substr(2, typed.size() - 3)}};
+        return typedList(typed).map([&](std::vector<std::string> values) { return Changes{{key, std::move(values)}}; });
     }
 
     [[nodiscard]] Result<std::vector<SettingChange>> tableChanges(const SettingKey& key, FieldKind kind,
@@ -146,11 +155,11 @@ struct SettingsDocument::Tree {
             const SettingKey entry = keyBelow(key, name);
             const toml::node* old = nodeAt(root, entry);
             if (old && withoutBlanks(entrySpelling(entry, kind)) == typed) continue;
-            auto change = entryChange(entry, kind, typed);
-            if (!change) return tl::unexpected(change.error());
-            if (old && old->is_table() != (change->key.size() > entry.size()))
+            auto own = entryChanges(entry, kind, typed);
+            if (!own) return own;
+            if (old && old->is_table() != (own->front().key.size() > entry.size()))
                 changes.push_back({.key = entry, .keepsTable = true, .takesWholeTable = true});
-            changes.push_back(std::move(*change));
+            std::ranges::move(*own, std::back_inserter(changes));
         }
         if (lines.empty()) return std::vector<SettingChange>{{.key = key, .takesWholeTable = true}};
         for (const std::string& name : keysInOrder(nodeAt(root, key))) {
@@ -186,6 +195,10 @@ Result<SettingsDocument> SettingsDocument::parse(std::string_view text) {
 
 std::vector<std::string> SettingsDocument::list(const SettingKey& key) const {
     return tree_->list(key);
+}
+
+std::vector<std::string> SettingsDocument::keysOf(const SettingKey& table) const {
+    return keysInOrder(nodeAt(tree_->root, table));
 }
 
 int SettingsDocument::lineOf(const SettingKey& key) const {

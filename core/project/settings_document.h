@@ -11,12 +11,13 @@ namespace nightjar::project {
 /// How a form's field spells a setting. An empty field always stands for no key.
 enum class FieldKind {
     Text,
-    Number,   ///< A number if it reads as one; else text, such as "90s".
-    Flag,     ///< "true" or "false".
-    List,     ///< `a, b, "c, d"`. For `after_previous`, also "true".
-    Texts,    ///< A table of the user's own keys: a line `name = value` for each.
-    Numbers,  ///< The same, with numbers.
-    Members,  ///< `for_each`: a line `game = chess, go` or `game = $(command)` for each variable.
+    Number,      ///< A number if it reads as one; else text, such as "90s".
+    Flag,        ///< "true" or "false".
+    List,        ///< `a, b, "c, d"`. For `after_previous`, also "true".
+    Texts,       ///< A table of the user's own keys: a line `name = value` for each.
+    Numbers,     ///< The same, with numbers.
+    Parameters,  ///< Of a result: a line `top = integer 10` for each, with its type and perhaps its default.
+    Members,     ///< `for_each`: a line `game = chess, go` or `game = $(command)` for each variable.
 };
 
 /// The text of a nightjar.toml as forms see it: what is written under each key, and the edit that puts something else
@@ -31,6 +32,8 @@ public:
                                                                 std::string_view typed) const;
     /// A single string is a list of one.
     [[nodiscard]] std::vector<std::string> list(const SettingKey& key) const;
+    /// Those of the table, in the file's order.
+    [[nodiscard]] std::vector<std::string> keysOf(const SettingKey& table) const;
     /// 0 if the key is not there.
     [[nodiscard]] int lineOf(const SettingKey& key) const;
 

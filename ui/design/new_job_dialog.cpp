@@ -21,19 +21,27 @@ std::string likelyFolder(const Workspace& workspace) {
     return name.substr(0, name.rfind('/') + 1);
 }
 
+QString headingFor(bool isDropped) {
+    return isDropped ? NewJobDialog::tr("Add this script as a job") : NewJobDialog::tr("New job");
+}
+
+QString sentenceFor(bool isDropped) {
+    if (isDropped)
+        return NewJobDialog::tr("It is copied into the project. Its edges follow from the tables that it names.");
+    return NewJobDialog::tr(
+        "Start from a template. Its edges follow from the tables that it names; those of the selected jobs are filled "
+        "in.");
+}
+
 }  // namespace
 
 NewJobDialog::NewJobDialog(Workspace& workspace, std::optional<project::NewScript> dropped, QWidget* parent)
-    : Question(dropped ? tr("Add this script as a job") : tr("New job"),
-               dropped ? tr("It is copied into the project. Its edges follow from the tables that it names.")
-                       : tr("Start from a template. Its edges follow from the tables that it names; those of the "
-                            "selected jobs are filled in."),
-               parent),
+    : Question(headingFor(dropped.has_value()), sentenceFor(dropped.has_value()), parent),
       workspace_(workspace),
       dropped_(std::move(dropped)),
       template_(new SegmentedControl(
           {tr("SQL: rebuild a table"), tr("SQL: add the date’s rows"), tr("Shell"), tr("Python")})),
-      name_(new QLineEdit(toQt(dropped_ ? project::withoutExtension(dropped_->path) : likelyFolder(workspace)))),
+      name_(new QLineEdit),
       error_(Label::paragraph({}, TextStyle::Small, Tone::Danger)),
       preview_(new SourceView) {
     setObjectName("newJob");
@@ -44,6 +52,7 @@ NewJobDialog::NewJobDialog(Workspace& workspace, std::optional<project::NewScrip
         if (job && !graph.job(*job).writes.empty() && sources_.size() < kMostSources)
             sources_.push_back(graph.job(*job).writes.front().name);
     }
+    name_->setText(toQt(dropped_ ? project::withoutExtension(dropped_->path) : likelyFolder(workspace)));
     name_->setObjectName("jobName");
     name_->setAccessibleName(tr("Name"));
     name_->setPlaceholderText(tr("Its name, such as ads/weekly_revenue"));

@@ -42,7 +42,9 @@ std::vector<FieldGroup> SettingFields::ofJob() {
           {"run_on", List, tr("Business dates"), tr("All; such as mon, 15, last")},
           {"needs", List, tr("Host labels"), tr("Any host"), {}, Offer::Labels},
           {"pools", List, tr("Pools"), tr("None"), {}, Offer::Pools},
-          {"memory", Number, tr("Peak memory"), tr("Measured; such as 4GiB")}}},
+          {"memory", Number, tr("Peak memory"), tr("Measured; such as 4GiB")},
+          {"cpus", Number, tr("CPUs on Slurm"), tr("The cluster’s default")},
+          {"partition", Text, tr("Slurm partition"), tr("The host’s")}}},
         {tr("Planning and value"),
          {{"estimate", Number, tr("Length, until it has been timed"), tr("Such as 90s or 20m")},
           {"deadline", Text, tr("Deadline"), tr("None; such as 08:00")},
@@ -80,6 +82,7 @@ std::vector<FieldGroup> SettingFields::ofJob() {
           ofFamily({"materialize.name", Text, tr("Under the name"), tr("That of its file")}),
           ofFamily(
               tall({"for_each", Members, tr("One job for each"), tr("game = chess, go\nregion = $(list-regions)")})),
+          ofFamily({"canary", Number, tr("Members that try a change first"), "0"}),
           {"was", List, tr("Earlier names"), tr("Their history becomes its own")}}},
     };
 }
@@ -107,7 +110,27 @@ std::vector<FieldGroup> SettingFields::ofHost() {
           {"min_free_memory", Number, tr("Below this much free memory"), "0"},
           {"min_free_disk", Number, tr("Below this much free disk"), "64MiB"},
           {"mounts", List, tr("While one of these is not mounted"), tr("Such as /data")}}},
+        {tr("Only for Slurm"),
+         {{"partition", Text, tr("Partition"), tr("The cluster’s default")},
+          {"account", Text, tr("Account"), tr("The cluster’s default")},
+          {"sbatch_args", List, tr("Further options of sbatch"), tr("Such as --qos=night")},
+          {"slurm_conf", Text, tr("Path of slurm.conf"), tr("The cluster’s default")},
+          {"poll_every", Number, tr("Look every"), "5s"}}},
     };
+}
+
+std::vector<FieldGroup> SettingFields::ofResult() {
+    return {{tr("Published result"),
+             {tall({"query", Text, tr("Query")}),
+              tall({"parameters", Parameters, tr("Parameters"), "since = date\ntop = integer 10"}),
+              {"description", Text, tr("Description")},
+              {"database", Text, tr("Database"), tr("That of the API")},
+              {"tables", List, tr("Also reads"), {}, {}, Offer::Tables},
+              {"public", Flag, tr("Served without a key"), "false"},
+              {"max_age", Number, tr("Clients may keep an answer for"), "1m"},
+              {"cache_for", Number, tr("The server keeps an answer for at most"), "1h"},
+              {"timeout", Number, tr("Time limit"), "30s"},
+              {"max_rows", Number, tr("Most rows"), "100000"}}}};
 }
 
 std::vector<FieldGroup> SettingFields::ofProject() {
@@ -128,7 +151,7 @@ std::vector<FieldGroup> SettingFields::ofProject() {
         {tr("Schedule"),
          {{"schedule.cron", Text, tr("Starts at"), tr("Never by itself; such as 30 1 * * *")},
           {"project.timezone", Text, tr("Time zone"), tr("The system’s"), {}, Offer::Zones},
-          {"schedule.controller", Text, tr("Only on the machine"), tr("Any")},
+          {"schedule.controller", List, tr("Only on the machines"), tr("Any")},
           {"schedule.policy", Text, tr("Policy"), "balanced", choicesAmong<Policy>()},
           {"schedule.catch_up", Text, tr("Missed nights that start"), "latest", choicesAmong<CatchUp>()},
           {"schedule.overlap", Flag, tr("Several dates may run at once"), "false"},
@@ -154,8 +177,13 @@ std::vector<FieldGroup> SettingFields::ofProject() {
           {"value.columns.sql", Text, tr("Column of the SQL"), tr("Recognised")},
           {"value.database", Text, tr("Database that holds a log"), "postgresql://user@host/database"},
           tall({"value.query", Text, tr("Query that lists its entries")})}},
+        {tr("HTTP API"),
+         {{"api.database", Text, tr("Database of the published results"), "postgresql://user@host/database"},
+          {"api.cache_size", Number, tr("Cache for their answers"), "64MiB"},
+          {"api.public_rate", Number, tr("Reads a minute without a key"), "6000"}}},
         {tr("Store"),
-         {{"retention.history", Number, tr("Keep runs for"), "400d"},
+         {{"project.store", Text, tr("Kept in"), tr("SQLite in .nightjar; or a postgresql:// URL")},
+          {"retention.history", Number, tr("Keep runs for"), "400d"},
           {"retention.logs", Number, tr("Keep logs for"), "30d"},
           {"retention.samples", Number, tr("Keep the hosts’ samples for"), "30d"}}},
     };

@@ -36,6 +36,7 @@ class SettingFields {
 public:
     [[nodiscard]] static std::vector<FieldGroup> ofJob();
     [[nodiscard]] static std::vector<FieldGroup> ofHost();
+    [[nodiscard]] static std::vector<FieldGroup> ofResult();
     [[nodiscard]] static std::vector<FieldGroup> ofProject();
 };
 

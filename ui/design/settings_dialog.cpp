@@ -16,6 +16,7 @@ SettingsDialog::SettingsDialog(Workspace& workspace, const std::string& host, QW
       sections_(new EntryList),
       forms_(new QStackedWidget),
       hostForm_(new SettingsForm(workspace, SettingFields::ofHost())),
+      resultForm_(new SettingsForm(workspace, SettingFields::ofResult())),
       removeHost_(new Button(tr("Remove this host"), ButtonKind::Normal, QStringLiteral("trash"))) {
     setObjectName("settings");
     setWindowTitle(tr("Project settings"));
@@ -27,6 +28,7 @@ SettingsDialog::SettingsDialog(Workspace& workspace, const std::string& host, QW
             {.icon = QStringLiteral("sliders"), .title = group.title, .number = forms_->addWidget(scrolling(form))});
     }
     forms_->addWidget(scrolling(hostForm_));
+    forms_->addWidget(scrolling(resultForm_));
     sections_->setObjectName("sections");
     sections_->setAccessibleName(tr("Sections"));
     sections_->setFixedWidth(210);
@@ -69,7 +71,14 @@ void SettingsDialog::listSections() {
         entries.push_back({.icon = QStringLiteral("hdd-stack"),
                            .title = toQt(host.name),
                            .subject = host.name,
-                           .number = forms_->count() - 1});
+                           .number = forms_->count() - 2});
+    if (const auto* settings = workspace_.session().settingsDocument()) {
+        for (const std::string& result : settings->keysOf({"results"}))
+            entries.push_back({.icon = QStringLiteral("broadcast"),
+                               .title = toQt(result),
+                               .subject = result,
+                               .number = forms_->count() - 1});
+    }
     sections_->setEntries(std::move(entries));
     if (!sections_->currentEntry()) sections_->setCurrentRow(0);
     showSection();
@@ -79,8 +88,11 @@ void SettingsDialog::showSection() {
     const Entry* entry = sections_->currentEntry();
     if (!entry) return;
     const auto* settings = workspace_.session().settingsDocument();
-    if (!entry->subject.empty()) hostForm_->setSubjects(entry->title, {{.table = {"hosts", entry->subject}}});
-    removeHost_->setVisible(settings && settings->lineOf({"hosts", entry->subject}) > 0);
+    const bool isHost = entry->number == forms_->count() - 2;
+    if (!entry->subject.empty())
+        (isHost ? hostForm_ : resultForm_)
+            ->setSubjects(entry->title, {{.table = {isHost ? "hosts" : "results", entry->subject}}});
+    removeHost_->setVisible(isHost && settings && settings->lineOf({"hosts", entry->subject}) > 0);
     forms_->setCurrentIndex(static_cast<int>(entry->number));
 }
 

@@ -11,7 +11,7 @@ namespace nightjar::ui {
 class Button;
 class SettingsForm;
 
-/// The forms of the project and of each host. It deletes itself.
+/// The forms of the project, of each host and of each published result. It deletes itself.
 class SettingsDialog : public QDialog {
     Q_OBJECT
 
@@ -29,6 +29,7 @@ private:
     EntryList* sections_;
     QStackedWidget* forms_;
     SettingsForm* hostForm_;
+    SettingsForm* resultForm_;
     Button* removeHost_;
 };
 

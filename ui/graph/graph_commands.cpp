@@ -85,6 +85,7 @@ void GraphCommands::addDesignCommands() {
         connect(dialog, &QFileDialog::fileSelected, this, use, Qt::QueuedConnection);
         dialog->open();
     };
+    const qsizetype firstThatEdits = needProject_.size();
     newJob = add(FileDesign, "plus-lg", tr("New job…"), QKeySequence::New,
                  [this, page] { (new NewJobDialog(workspace_, std::nullopt, page))->pose(); });
     add(FileDesign, "file-earmark-plus", tr("Add a script…"), {}, [=, this] {
@@ -105,6 +106,7 @@ void GraphCommands::addDesignCommands() {
             return workspace_.notify(tr("This project has no nightjar.toml yet. Any setting in a form makes one."));
         workspace_.editSource({"nightjar.toml"});
     });
+    for (auto* action : needProject_.mid(firstThatEdits)) action->setVisible(!workspace_.session().isAttached());
     connect(&workspace_, &Workspace::settingsRequested, this,
             [this, page](const std::string& host) { (new SettingsDialog(workspace_, host, page))->open(); });
 }

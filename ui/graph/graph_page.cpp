@@ -45,7 +45,8 @@ GraphPage::GraphPage(Workspace& workspace, const FailureSource& failures)
     workspace.addColouring(lengths_);
     workspace.addColouring(new HostColouring(workspace));
     actions_->publish();
-    setAcceptDrops(true);
+    setAcceptDrops(!workspace.session().isAttached());
+    view_->setDrawsEdges(acceptDrops());
     addBody();
     addControls();
     addSidePanel();
@@ -182,7 +183,8 @@ void GraphPage::addMenus() {
         return button;
     };
     addButton("three-dots", tr("Filter, critical chain, tables and export"))->setMenu(general);
-    connect(addButton("plus-lg", tr("New job")), &Button::clicked, all.newJob, &QAction::trigger);
+    if (all.newJob->isVisible())
+        connect(addButton("plus-lg", tr("New job")), &Button::clicked, all.newJob, &QAction::trigger);
 
     auto* runs = new QAction(icon("clock-history"), tr("Show its runs"), this);
     connect(runs, &QAction::triggered, this, [this] { workspace_.showPage(PageId::Runs); });
@@ -249,7 +251,7 @@ void GraphPage::showEmptiness() {
         empty_->set(QStringLiteral("funnel"), tr("No job passes this filter"),
                     tr("Loosen it above, or press Show all."));
     }
-    for (auto* button : firstSteps_) button->setVisible(isNew);
+    for (auto* button : firstSteps_) button->setVisible(isNew && acceptDrops());
     const bool isFirst = view_->isHidden() && empty_->isHidden();
     empty_->setVisible(lens_->shownCount() == 0);
     view_->setVisible(lens_->shownCount() > 0);

@@ -196,7 +196,7 @@ void AddHostDialog::trustKey() {
     if (!unknownKey_) return;
     const auto trusted = hosts::trustKey(*unknownKey_);
     if (trusted) return test();
-    showOutcome(Tone::Danger, QStringLiteral("exclamation-triangle-fill"), toQt(describe(trusted.error())));
+    showOutcome(Tone::Danger, QStringLiteral("exclamation-triangle-fill"), problemText(trusted.error()));
 }
 
 void AddHostDialog::accept() {

@@ -136,7 +136,7 @@ const service::LoadReport& HostsPage::samplesFor(const TimeWindow& window, const
         });
     };
     pastAnswer_.await(workspace_.session().withStore(read), [this](const Result<service::LoadReport>& load) {
-        if (!load) return workspace_.notify(toQt(describe(load.error())), NoticeKind::Failure);
+        if (!load) return workspace_.notify(problemText(load.error()), NoticeKind::Failure);
         past_ = *load;
         refresh();
     });

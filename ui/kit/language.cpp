@@ -34,14 +34,14 @@ const QRegularExpression& blankPattern() {
     return kBlank;
 }
 
-/// A blank before a unit or a noun at the start, as in "%1 jobs", holds only a number.
 Phrase phraseOf(const char* english) {
-    const QString source = QString::fromUtf8(english);
-    const QStringList parts = source.split(blankPattern());
-    const bool isQuantity = source.startsWith(u"%1 ") && source.count(u' ') < 2 * source.count(u'%');
-    QStringList escaped;
-    for (const QString& part : parts) escaped << QRegularExpression::escape(part);
-    const QString pattern = escaped.join(isQuantity ? u"([\\d.,]+)" : u"(.*?)");
+    // A blank before one of these holds only a number.
+    static const QRegularExpression kUnit(
+        QStringLiteral(R"(^ (s|min|h|days|(other )?jobs?|reports?|deadlines?|slots?)\b)"));
+    const QStringList parts = QString::fromUtf8(english).split(blankPattern());
+    QString pattern = QRegularExpression::escape(parts.first());
+    for (const QString& part : parts.mid(1))
+        pattern += (part.contains(kUnit) ? "([\\d.,]+)" : "(.*?)") + QRegularExpression::escape(part);
     return {std::ranges::max(parts, {}, &QString::size),
             QRegularExpression(QRegularExpression::anchoredPattern(pattern),
                                QRegularExpression::DotMatchesEverythingOption),

@@ -1,16 +1,20 @@
 #include "ui/shell/main_window.h"
 
 #include "core/service/demo.h"
+#include "core/store/location.h"
 #include "ui/kit/icons.h"
+#include "ui/kit/question.h"
 #include "ui/kit/text.h"
 #include "ui/pages.h"
 #include "ui/shell/notice.h"
 #include "ui/shell/project_view.h"
 #include "ui/shell/rail.h"
 #include "ui/shell/welcome_view.h"
+#include "ui/team/store_passwords.h"
 
 #include <QApplication>
 #include <QFileDialog>
+#include <QLineEdit>
 #include <QMenu>
 #include <QScreen>
 #include <QUndoGroup>
@@ -30,12 +34,14 @@ struct MainWindow::OpenProject {
 };
 
 MainWindow::MainWindow(Preferences preferences)
-    : preferences_(std::move(preferences)), undoGroup_(new QUndoGroup(this)) {
+    : preferences_(std::move(preferences)), undoGroup_(new QUndoGroup(this)), passwords_(new StorePasswords(this)) {
     if (qApp->styleSheet().isEmpty()) applyTheme(preferences_.theme());
     setWindowIcon(logoIcon());
     setMinimumSize(1024, 600);
     if (!restoreGeometry(preferences_.recall("geometry").toByteArray()))
         resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+    connect(passwords_, &StorePasswords::notStored, this,
+            [this](const QString& message) { notice_->post(message, NoticeKind::Done); });
     makeNotice();
     makeMenus();
     showWelcome();
@@ -77,6 +83,14 @@ void MainWindow::changeLanguage(Language language) {
 }
 
 void MainWindow::openProject(const std::filesystem::path& folder, const project::LoadOptions& options) {
+    passwords_->forgetRefusals();
+    if (store::isUrl(folder)) {
+        if (const auto location = store::locate(folder); !location)
+            return notice_->post(problemText(location.error()), NoticeKind::Failure);
+        preferences_.addRecentProject(toQt(folder.string()));
+        listRecentProjects();
+        return present(folder, options, nullptr);
+    }
     const QFileInfo place(folder);
     if (!place.isDir()) {
         notice_->post(tr("%1 is not a folder.").arg(place.filePath()), NoticeKind::Failure);
@@ -159,6 +173,26 @@ void MainWindow::showWelcome() {
 void MainWindow::browse() {
     const auto folder = QFileDialog::getExistingDirectory(this, tr("Open a folder of scripts"));
     if (!folder.isEmpty()) openFolder(folder);
+}
+
+void MainWindow::askForStore() {
+    auto* question = new Question(
+        tr("Attach to a team’s store"),
+        tr("Follow and operate a project’s runs without a checkout of it. A password is asked for if one is needed."),
+        this);
+    auto* url = new QLineEdit;
+    url->setObjectName("storeUrl");
+    url->setAccessibleName(tr("The store’s URL"));
+    url->setPlaceholderText(QStringLiteral("postgresql://user@host/database"));
+    question->body()->addWidget(url);
+    question->confirm()->setText(tr("Attach"));
+    question->confirm()->setEnabled(false);
+    connect(url, &QLineEdit::textChanged, question, [question](const QString& text) {
+        question->confirm()->setEnabled(store::isUrl(text.trimmed().toStdString()));
+    });
+    connect(question, &QDialog::accepted, this, [this, url] { openFolder(url->text().trimmed()); });
+    url->setFocus();
+    question->pose();
 }
 
 void MainWindow::openFolder(const QString& folder) {

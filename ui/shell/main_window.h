@@ -18,6 +18,7 @@ class Demo;
 namespace nightjar::ui {
 
 class Notice;
+class StorePasswords;
 class Workspace;
 
 /// Holds one open project, or the welcome.
@@ -28,6 +29,7 @@ public:
     explicit MainWindow(Preferences preferences = {});
     ~MainWindow() override;
 
+    /// A folder, or the URL of a team's store.
     void openProject(const std::filesystem::path& folder, const project::LoadOptions& options = {});
     /// Starts its run too.
     [[nodiscard]] Result<> openDemo();
@@ -61,6 +63,7 @@ private:
     void showWelcome();
     void releaseProject();
     void browse();
+    void askForStore();
     void openFolder(const QString& folder);
     void startDemo();
     /// Of a project other than the demo.
@@ -77,6 +80,7 @@ private:
     project::LoadOptions options_;
     LatestAnswer leaving_;
     QUndoGroup* undoGroup_;
+    StorePasswords* passwords_;
     Commands commands_{*this};
     QWidget* commandOwner_ = nullptr;  ///< Of the window's own actions and menus, which a change of language replaces.
     QMenu* projectMenu_ = nullptr;

@@ -68,6 +68,7 @@ void MainWindow::addFileCommands() {
         return commands_.add(group, text, keys, commandOwner_, act, Qt::QueuedConnection);
     };
     add(CommandGroup::FileOpen, tr("Open a folder…"), QKeySequence::Open, [this] { browse(); });
+    add(CommandGroup::FileOpen, tr("Attach to a store…"), {}, [this] { askForStore(); });
     recentMenu_ = new QMenu(tr("Recent projects"), commandOwner_);
     commands_.add(CommandGroup::FileOpen, {recentMenu_->menuAction()});
     listRecentProjects();

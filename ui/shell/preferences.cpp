@@ -1,5 +1,6 @@
 #include "ui/shell/preferences.h"
 
+#include "core/store/location.h"
 #include "ui/kit/text.h"
 
 #include <QFileInfo>
@@ -38,7 +39,8 @@ void Preferences::setTheme(ThemeChoice choice) {
 
 QStringList Preferences::recentProjects() const {
     auto folders = recall("recent").toStringList();
-    folders.removeIf([](const QString& folder) { return !QFileInfo(folder).isDir(); });
+    folders.removeIf(
+        [](const QString& folder) { return !QFileInfo(folder).isDir() && !store::isUrl(folder.toStdString()); });
     return folders;
 }
 

@@ -28,7 +28,15 @@ private:
     bool isBeingPushed_ = true;
 };
 
+Result<> ProjectEdits::checkEditable() const {
+    if (!session_.isAttached()) return {};
+    return failure(
+        tr("This window is attached to the store alone. To change scripts or settings, open a checkout of the project.")
+            .toStdString());
+}
+
 Result<> ProjectEdits::apply(const QString& description, std::vector<project::FileChange> changes) {
+    if (const auto checked = checkEditable(); !checked) return checked;
     std::erase_if(changes, [](const project::FileChange& change) { return change.before == change.after; });
     if (changes.empty()) return {};
     return project::applyFileChanges(session_.folder(), changes).map([&] {
@@ -39,6 +47,7 @@ Result<> ProjectEdits::apply(const QString& description, std::vector<project::Fi
 
 void ProjectEdits::propose(const QString& description, service::SettingsEdit edit, QObject* owner,
                            std::function<void(const Result<>&)> done) {
+    if (const auto checked = checkEditable(); !checked) return done(checked);
     proposals_.push_back({description, std::move(edit), owner, std::move(done)});
     tryNext();
 }

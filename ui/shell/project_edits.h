@@ -19,6 +19,7 @@ public:
 
     [[nodiscard]] QUndoStack& undoStack() { return undoStack_; }
 
+    [[nodiscard]] Result<> checkEditable() const;
     /// Writes the files now, as one step.
     [[nodiscard]] Result<> apply(const QString& description, std::vector<project::FileChange> changes);
 

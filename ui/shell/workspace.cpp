@@ -104,7 +104,13 @@ void Workspace::showProblems() {
     Q_EMIT problemsRequested();
 }
 
+void Workspace::showSettings(const std::string& host) {
+    if (const auto checked = edits_.checkEditable(); !checked) return report(checked.error());
+    Q_EMIT settingsRequested(host);
+}
+
 void Workspace::editSource(const SourceLocation& where) {
+    if (const auto checked = edits_.checkEditable(); !checked) return report(checked.error());
     showPage(PageId::Graph);
     Q_EMIT editRequested(where);
 }
@@ -114,7 +120,8 @@ void Workspace::report(const Problem& problem) {
 }
 
 bool Workspace::changeSettings(const QString& description, const std::vector<project::SettingChange>& changes) {
-    const auto change = project::settingsFileChange(session_.folder(), changes);
+    const auto change =
+        edits_.checkEditable().and_then([&] { return project::settingsFileChange(session_.folder(), changes); });
     const auto done =
         change.and_then([&](const project::FileChange& file) { return edits_.apply(description, {file}); });
     if (!done) report(done.error());

@@ -54,7 +54,7 @@ public:
     void showProblems();
     void editSource(const SourceLocation& where);
     /// Opens the form of the project, at the host if one is named.
-    void showSettings(const std::string& host = {}) { Q_EMIT settingsRequested(host); }
+    void showSettings(const std::string& host = {});
 
     /// Calls `then` once no editor holds unsaved text, for which it may ask; not at all if the user turns back.
     void afterSaving(const std::function<void()>& then) { unsavedGuard_ ? unsavedGuard_(then) : then(); }

@@ -1,22 +1,31 @@
 #!/bin/bash
-# The graph's layout against Graphviz's dot on the same edges, and its frames against a plain QGraphicsView.
+# The graph's layout against Graphviz's dot on the same edges, and the window's frames against a plain QGraphicsView.
 # Usage: run.sh BUILD_FOLDER
 set -euo pipefail
-export QT_QPA_PLATFORM=offscreen LC_ALL=C.UTF-8
+export QT_QPA_PLATFORM=offscreen LC_ALL=C.UTF-8 DBUS_SESSION_BUS_ADDRESS=disabled:
 bench="$1/tests/bin/bench_window"
+here=$(dirname "$(realpath "$0")")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-read -r ours crossings < <("$bench" 2000 "$scratch/graph.dot")
+# The acceptance checks are kept beside the repository, and not everywhere.
+warehouse=$here/../../../../shared/checks/warehouse.py
+for jobs in 2000 10000; do
+    if [ -f "$warehouse" ]; then
+        python3 -B "$warehouse" --sql --jobs "$jobs" "$scratch/$jobs"
+    else
+        python3 -B "$here/../graph/generate.py" "$scratch/$jobs" "$jobs"
+        printf '\n[runners]\nsql = "true"\n' >>"$scratch/$jobs/nightjar.toml"
+    fi
+done
+
+read -r ours crossings drawn < <("$bench" "$scratch/2000" "$scratch/graph.dot")
 TIMEFORMAT=%U
 seconds=$({ time dot -v -Tplain -o /dev/null "$scratch/graph.dot" 2>"$scratch/dot.log"; } 2>&1)
 theirs=$(awk '/^mincross .* crossings/ { print $3 }' "$scratch/dot.log")
-awk -v ours="$ours" -v seconds="$seconds" -v crossings="$crossings" -v theirs="$theirs" 'BEGIN {
-    printf "layout of 2000 jobs: %.1f ms, %.0f times as fast as dot, with %.2f times its crossings (%d against %d)\n",
-        ours, 1000 * seconds / ours, crossings / theirs, crossings, theirs
+awk -v ours="$ours" -v seconds="$seconds" -v crossings="$crossings" -v drawn="$drawn" -v theirs="$theirs" 'BEGIN {
+    printf "layout of 2000 jobs: %.1f ms, %.0f times as fast as dot\n", ours, 1000 * seconds / ours
+    printf "%.2f times its crossings (%d against %d); %d as drawn, with shared lanes\n",
+        crossings / theirs, crossings, theirs, drawn
 }'
-read -r large _ < <("$bench" 10000 "$scratch/graph.dot")
-awk -v ours="$ours" -v large="$large" 'BEGIN {
-    printf "layout of 10000 jobs: %.1f ms, %.1f times as long for 5 times the jobs\n", large, large / ours
-}'
-"$bench" 10000
+"$bench" "$scratch/10000"

@@ -1,72 +1,81 @@
-// Times the graph's layout and its frames on a generated warehouse, and writes the same edges for Graphviz.
+// Times a project's layout, for which it writes the same edges for Graphviz; or the real window during a run of it.
 #include "ui/graph/graph_view.h"
-#include "ui/kit/theme.h"
+#include "ui/shell/main_window.h"
+#include "ui/shell/workspace.h"
 
 #include <QApplication>
+#include <QElapsedTimer>
 #include <QGraphicsScene>
 #include <QGraphicsSimpleTextItem>
 #include <QGraphicsView>
+#include <QThread>
 #include <QWheelEvent>
 
 #include <fmt/format.h>
 #include <fmt/os.h>
+#include <sys/resource.h>
 
 #include <ctime>
-#include <random>
-#include <set>
+#include <numeric>
 
 using namespace nightjar;
 
 namespace {
 
-constexpr int kFrames = 40;
-constexpr QSize kViewSize(1024, 760);
-
-/// Four layers of games' tables. Most edges stay within a game; a few cross games, or leave a hub.
-Graph warehouseOf(std::size_t count) {
-    constexpr std::array kLayers{"1ods", "2dwd", "3dws", "4ads"};
-    constexpr std::size_t kJobsPerGame = 15;
-    const std::size_t perLayer = count / kLayers.size();
-    std::mt19937 dice(1);
-    std::vector<Job> jobs;
-    std::set<std::pair<std::size_t, std::size_t>> pairs;
-    for (std::size_t job = 0; job < perLayer * kLayers.size(); ++job) {
-        jobs.push_back({.name = fmt::format("{}/table_{:06}", kLayers[job / perLayer], job)});
-        if (job < perLayer) continue;
-        const std::size_t below = (job / perLayer - 1) * perLayer;
-        const std::size_t game = job % perLayer / kJobsPerGame * kJobsPerGame;
-        for (auto inputs = 1 + dice() % 3; inputs > 0; --inputs) {
-            const auto kind = dice() % 12;
-            const auto place = kind == 0 ? dice() % 3 : kind == 1 ? dice() : game + dice() % kJobsPerGame;
-            pairs.emplace(below + place % perLayer, job);
-        }
-    }
-    std::vector<Edge> edges;
-    for (const auto& [from, to] : pairs) edges.push_back({JobId(from), JobId(to), {}});
-    return {std::move(jobs), std::move(edges)};
-}
-
+/// Of this thread alone, since the run's jobs share the machine's cores.
 template <class Work>
 double processorMilliseconds(Work work) {
-    const auto start = std::clock();
+    const auto now = [] {
+        timespec time{};
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+        return 1e3 * static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e6;
+    };
+    const double start = now();
     work();
-    return 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+    return now() - start;
 }
 
-void layOut(const Graph& graph, const char* dotFile) {
-    ui::GraphLayout layout;
-    const double time = processorMilliseconds([&] { layout = ui::layOutGraph(graph, graph.ids()); });
+long peakMebibytes() {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss / 1024;
+}
+
+void timeLayout(const char* folder, const char* dotFile) {
+    const RevisionPtr revision = project::ProjectLoader(folder).load().value();
+    ui::Drawing drawing;
+    const double time = processorMilliseconds([&] {
+        drawing.diagram = ui::makeDiagram(*revision, revision->graph.ids(), {});
+        drawing.layout = ui::layOut(drawing.diagram);
+    });
     auto file = fmt::output_file(dotFile);
     file.print("digraph {{ rankdir=LR; splines=false; node [shape=box];\n");
-    for (const auto& edge : graph.edges()) {
-        if (!layout.isHub[edge.from.index()]) file.print("{} -> {};\n", edge.from.value, edge.to.value);
+    for (const auto& edge : revision->graph.edges()) {
+        if (!drawing.layout.isHub[edge.from.index()]) file.print("{} -> {};\n", edge.from.value, edge.to.value);
     }
     file.print("}}\n");
-    fmt::print("{:.1f} {}\n", time, layout.crossings);
+    // Edges that share a lane cross as one on the screen. Graphviz draws each apart, so each counts here too.
+    const auto& spots = drawing.layout.spots;
+    std::vector<std::size_t> edgesThrough(spots.size());
+    std::size_t crossings = 0;
+    for (auto column = drawing.layout.columns.rbegin(); column != drawing.layout.columns.rend(); ++column) {
+        const auto weightOf = [&](const ui::SpotLink& link) {
+            return spots[link.to].isLane() ? edgesThrough[link.to] : 1;
+        };
+        for (const auto& one : column->links) {
+            edgesThrough[one.from] += weightOf(one);
+            for (const auto& other : column->links) {
+                if (spots[one.from].y < spots[other.from].y && spots[one.to].y > spots[other.to].y)
+                    crossings += weightOf(one) * weightOf(other);
+            }
+        }
+    }
+    fmt::print("{:.1f} {} {}\n", time, crossings, drawing.layout.crossings);
 }
 
 /// The peer: the same picture as an item for each card, name and link in Qt's own scene.
-void fillScene(QGraphicsScene& scene, const Graph& graph, const ui::GraphLayout& layout) {
+void fillScene(QGraphicsScene& scene, const ui::Drawing& drawing) {
+    const auto& [diagram, layout] = drawing;
     const QPointF half(ui::kCardWidth / 2, ui::kCardHeight / 2);
     for (const auto& column : layout.columns) {
         for (const auto& [from, to] : column.links) {
@@ -79,7 +88,7 @@ void fillScene(QGraphicsScene& scene, const Graph& graph, const ui::GraphLayout&
         for (const auto card : column.cards) {
             const auto middle = ui::middleOf(layout.spots[card]);
             scene.addRect({middle - half, middle + half}, QPen(Qt::gray), Qt::white);
-            scene.addSimpleText(QString::fromStdString(graph.job(layout.spots[card].job).name))->setPos(middle - half);
+            scene.addSimpleText(QString::fromStdString(diagram[layout.spots[card].node].name))->setPos(middle - half);
         }
     }
 }
@@ -89,44 +98,67 @@ void turnWheel(QWidget& view, int notches, Qt::KeyboardModifiers modifiers) {
     QApplication::sendEvent(&view, &event);
 }
 
-void timeFrames(Graph graph) {
-    ui::applyTheme(ui::ThemeChoice::Light);
-    const auto revision = std::make_shared<const Revision>(Revision{.graph = std::move(graph)});
-    ui::GraphView view;
-    view.resize(kViewSize);
-    view.show();
-    view.setRevision(revision);
-    view.setCaptions([](JobId) { return ui::JobCaption{"etl1 · 6 min left", 0.5}; });
-    while (view.isLayingOut()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+void awaitEvents(const std::function<bool()>& isDone) {
+    while (!isDone()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+}
+
+/// A frame is a turn of the wheel, all that the run has posted since the last, and the painting.
+void timeFrames(ui::GraphView& view, service::Session& session, QGraphicsView& peer, bool zooms) {
+    constexpr int kFrames = 150;
+    const std::size_t doneBefore = session.night()->count(JobState::Succeeded);
+    std::vector<double> times;
+    for (int frame = 0; frame < kFrames; ++frame) {
+        QThread::msleep(8);
+        times.push_back(processorMilliseconds([&] {
+            turnWheel(view, frame % 2 ? 1 : -1, zooms ? Qt::ControlModifier : Qt::NoModifier);
+            QApplication::processEvents();
+        }));
+    }
+    const auto& viewport = view.viewport();
+    peer.setTransform(QTransform::fromScale(viewport.widthScale(), viewport.scale()));
+    peer.centerOn(viewport.toLayout(viewport.room().center()));
+    const double theirs = processorMilliseconds([&] { peer.viewport()->repaint(); });
+    const double mean = std::reduce(times.begin(), times.end()) / kFrames;
+    std::ranges::sort(times);
+    fmt::print(
+        "{} at {:5.1f}%: {:4.1f} ms a frame (95% within {:4.1f}) while {:3} jobs ended; {:5.1f} times as fast as a "
+        "still QGraphicsView\n",
+        zooms ? "zoom" : "pan ", 100 * viewport.scale(), mean, times[kFrames * 95 / 100],
+        session.night()->count(JobState::Succeeded) - doneBefore, theirs / mean);
+}
+
+void timeWindow(const char* folder) {
+    QElapsedTimer clock;
+    clock.start();
+    ui::MainWindow window;
+    window.resize(1440, 900);
+    window.openProject(folder);
+    window.show();
+    auto& view = *window.findChild<ui::GraphView*>("graph");
+    awaitEvents([&] { return view.scene().revision != nullptr; });
+    view.repaint();
+    fmt::print("{} jobs open in {:.2f} s and {} MiB\n", view.scene().graph().size(),
+               static_cast<double>(clock.elapsed()) / 1000, peakMebibytes());
+
+    auto& session = window.workspace()->session();
+    session.submit({.kind = RequestKind::Run, .date = session.date()});
+    awaitEvents([&] { return session.night()->count(JobState::Succeeded) > 200; });
+    fmt::print("as the controller of their run, the window peaks at {} MiB\n", peakMebibytes());
 
     QGraphicsScene scene;
-    fillScene(scene, revision->graph, view.scene().layout);
+    fillScene(scene, *view.scene().drawing);
     QGraphicsView peer(&scene);
     peer.setRenderHint(QPainter::Antialiasing);
-    peer.resize(kViewSize);
+    peer.resize(view.size());
     peer.show();
     QApplication::processEvents();
-
-    std::vector states(revision->graph.size(), JobState::Waiting);
     turnWheel(view, -200, {});
     for (const int notches : {1, -4, -6, -60}) {
         turnWheel(view, notches, Qt::ControlModifier);
-        const double ours = processorMilliseconds([&] {
-            for (int frame = 0; frame < kFrames; ++frame) {
-                states[static_cast<std::size_t>(frame)] = notches % 2 ? JobState::Running : JobState::Succeeded;
-                view.setStates(states);
-                turnWheel(view, frame % 2 ? 1 : -1, {});
-                view.repaint();
-            }
-        });
-        const auto& viewport = view.viewport();
-        peer.setTransform(QTransform::fromScale(viewport.widthScale(), viewport.scale()));
-        peer.centerOn(viewport.toLayout(viewport.room().center()));
-        peer.viewport()->repaint();  // Its first frame builds an index.
-        const double theirs = processorMilliseconds([&] { peer.viewport()->repaint(); });
-        fmt::print("{} jobs at {:5.1f}%: {:5.1f} ms a frame, {:.1f} times as fast as a plain QGraphicsView\n",
-                   states.size(), 100 * viewport.scale(), ours / kFrames, theirs * kFrames / ours);
+        for (const bool zooms : {false, true}) timeFrames(view, session, peer, zooms);
     }
+    session.submit({.kind = RequestKind::Cancel, .date = session.date()});
+    awaitEvents([&] { return session.night()->run.state != RunState::Running; });
 }
 
 }  // namespace
@@ -134,13 +166,12 @@ void timeFrames(Graph graph) {
 int main(int argumentCount, char** arguments) {
     const QApplication application(argumentCount, arguments);
     if (argumentCount < 2) {
-        fmt::print(stderr, "usage: bench_window JOBS [DOT_FILE]\n");
+        fmt::print(stderr, "usage: bench_window FOLDER [DOT_FILE]\n");
         return 2;
     }
-    auto graph = warehouseOf(std::stoul(arguments[1]));
     if (argumentCount > 2) {
-        layOut(graph, arguments[2]);
+        timeLayout(arguments[1], arguments[2]);
     } else {
-        timeFrames(std::move(graph));
+        timeWindow(arguments[1]);
     }
 }

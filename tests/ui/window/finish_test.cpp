@@ -5,13 +5,13 @@
 
 #include <QAccessible>
 #include <QDirIterator>
+#include <QLibraryInfo>
 #include <QMenuBar>
 #include <QProcess>
 #include <QRegularExpression>
 #include <QSplitter>
 #include <QTabBar>
 #include <QXmlStreamReader>
-#include <QLibraryInfo>
 
 using namespace nightjar;
 using namespace nightjar::test;
@@ -49,11 +49,15 @@ class FinishTest : public QObject {
             const bool isControl = qobject_cast<QAbstractButton*>(widget) || widget->focusPolicy() & Qt::TabFocus;
             if (!widget->isVisible() || !isControl || widget->focusProxy() || widget->inherits("QToolButton")) continue;
             const QString name = QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name);
-            const QByteArray which = (widget->metaObject()->className() + (" in " + QString(widget->parent()->metaObject()->className())) + ' ' + name).toUtf8();
+            const QByteArray which = (widget->metaObject()->className() +
+                                      (" in " + QString(widget->parent()->metaObject()->className())) + ' ' + name)
+                                         .toUtf8();
             QVERIFY2(!name.isEmpty(), which);
             // In a group of exclusive buttons, Tab reaches the chosen one and the arrows the others.
             const auto* button = qobject_cast<QAbstractButton*>(widget);
-            QVERIFY2(widget->focusPolicy() & Qt::TabFocus || button->group() || button->testAttribute(Qt::WA_TransparentForMouseEvents), which);
+            QVERIFY2(widget->focusPolicy() & Qt::TabFocus || button->group() ||
+                         button->testAttribute(Qt::WA_TransparentForMouseEvents),
+                     which);
         }
     }
 
@@ -161,15 +165,18 @@ private Q_SLOTS:
         driver.press(Qt::Key_Return);
         WAIT_FOR(driver.button("运行") && driver.drawnState("ods/b"));
         QCOMPARE(driver.find<ui::EntryList>("files")->entries().front().detail, "它写入数据。");
-        QCOMPARE(ui::coreText("it waits for a place in the pool %1 s"), "它在等待资源池 %1 s 的空位");
-        QCOMPARE(ui::coreText("The night ends 3 min 20 s later, at 04:10"), "当夜晚 3 分 20 秒结束，即 04:10");
+        QCOMPARE(ui::coreText("it waits for a place in the pool %2"), "它在等待资源池 %2 的空位");
+        QCOMPARE(ui::coreText("The night ends 3 min 20 s later, at 04:10"), "当夜推迟 3 分 20 秒结束，即 04:10");
         driver.press(Qt::Key_Z, Qt::ControlModifier);
         QCOMPARE(project.read("nightjar.toml"), "[runners]\nsql = \"true\"\n");
     }
 
     void translatesEveryMessageWithItsBlanks() {
         const ScratchFolder scratch;
-        QCOMPARE(QProcess::execute(QLibraryInfo::path(QLibraryInfo::BinariesPath) + "/lupdate", {"-silent", "-locations", "none", "-I", kRoot, QString(kRoot) + "ui", "-ts", scratch.qtPath("now.ts")}), 0);
+        QCOMPARE(QProcess::execute(QLibraryInfo::path(QLibraryInfo::BinariesPath) + "/lupdate",
+                                   {"-silent", "-locations", "none", "-I", kRoot, QString(kRoot) + "ui", "-ts",
+                                    scratch.qtPath("now.ts")}),
+                 0);
         const auto translated = messagesIn(QString(kRoot) + "resources/translations/nightjar_zh_CN.ts");
         const auto blanksIn = [](const QString& text) {
             QSet<QString> blanks;
@@ -179,12 +186,14 @@ private Q_SLOTS:
         const QStringList needed = messagesIn(scratch.qtPath("now.ts")).keys();
         QVERIFY(needed.size() > 1000);
         for (const QString& message : needed)
-            QVERIFY2(!translated[message].isEmpty() && blanksIn(translated[message]) == blanksIn(message), qPrintable(message));
+            QVERIFY2(!translated[message].isEmpty() && blanksIn(translated[message]) == blanksIn(message),
+                     qPrintable(message));
     }
 
     void knowsOnlyPhrasesThatTheCoreSays() {
         QString source;
-        for (QDirIterator files(QString(kRoot) + "core", {"*.cpp", "*.h"}, QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
+        for (QDirIterator files(QString(kRoot) + "core", {"*.cpp", "*.h"}, QDir::Files, QDirIterator::Subdirectories);
+             files.hasNext();) {
             QFile file(files.next());
             file.open(QFile::ReadOnly);
             source += QString::fromUtf8(file.readAll()).remove(QRegularExpression(R"("\s*\n\s*(R?"\(?)|\\(?="))"));
@@ -195,7 +204,9 @@ private Q_SLOTS:
                 const QString core = part.trimmed();
                 const bool isShort = core.count(' ') < 4;
                 for (const QString& piece : isShort ? core.split(' ') : QStringList{core})
-                    QVERIFY2(source.contains(piece, Qt::CaseInsensitive) || (isShort && source.contains(piece.chopped(1))), phrase);
+                    QVERIFY2(
+                        source.contains(piece, Qt::CaseInsensitive) || (isShort && source.contains(piece.chopped(1))),
+                        phrase);
             }
         }
     }

@@ -14,6 +14,7 @@
 #include "ui/night/night_words.h"
 
 #include <QScrollArea>
+#include <QTabBar>
 
 namespace nightjar::ui {
 
@@ -31,6 +32,7 @@ Inspector::Inspector(Workspace& workspace, JobActions& actions)
     addTab(tr("Log"), log_);
     addTab(tr("History"), history);
     addTab(tr("Settings"), settings_);
+    if (workspace.session().isAttached()) tabs_->setTabVisible(tabs_->count() - 1, false);
     addActionBar(actions);
 
     connect(history, &HistoryTab::attemptChosen, this, [this](BusinessDate date, AttemptId attempt) {

@@ -23,6 +23,8 @@ protected:
 
 /// The jobs that a waiting job still needs, or the failures behind a blocked one.
 class WaitSection : public ListSection {
+    Q_OBJECT
+
 public:
     explicit WaitSection(Workspace& workspace);
     void showJob(const std::string& job) override;
@@ -30,6 +32,8 @@ public:
 
 /// The SQL that the scanner could not follow.
 class UnresolvedSection : public ListSection {
+    Q_OBJECT
+
 public:
     explicit UnresolvedSection(Workspace& workspace);
     void showJob(const std::string& job) override;
@@ -37,6 +41,8 @@ public:
 
 /// What the job writes and reads.
 class TablesSection : public ListSection {
+    Q_OBJECT
+
 public:
     explicit TablesSection(Workspace& workspace);
     void showJob(const std::string& job) override;

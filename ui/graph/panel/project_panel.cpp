@@ -22,13 +22,13 @@ std::vector<Entry> problemEntries(const Revision& revision) {
         const bool isError = severity == Severity::Error;
         for (const auto& problem : revision.problems) {
             if (problem.severity != severity) continue;
-            const auto path = toQt(problem.path);
+            QString place = toQt(problem.path);
+            if (problem.line > 0) place = ProjectPanel::tr("%1, line %2").arg(place, QString::number(problem.line));
             entries.push_back(
                 {.icon = isError ? QStringLiteral("x-octagon-fill") : QStringLiteral("exclamation-triangle-fill"),
                  .tone = isError ? Tone::Danger : Tone::Warning,
                  .title = coreText(problem.message),
-                 .detail =
-                     problem.line > 0 ? ProjectPanel::tr("%1, line %2").arg(path, QString::number(problem.line)) : path,
+                 .detail = place,
                  .subject = problem.path,
                  .number = problem.line});
         }

@@ -7,6 +7,7 @@
 #include "ui/night/night_words.h"
 
 #include <QScrollArea>
+#include <QTabBar>
 
 namespace nightjar::ui {
 
@@ -24,6 +25,7 @@ SelectionPanel::SelectionPanel(Workspace& workspace)
     list->layout()->setContentsMargins(0, 8, 0, 4);
     addTab(tr("Jobs"), list);
     addTab(tr("Settings"), settings_);
+    if (workspace.session().isAttached()) tabs_->setTabVisible(tabs_->count() - 1, false);
     connect(jobs_, &EntryList::chosen, this, [this](const Entry& entry) { workspace_.showJob(entry.subject); });
     connect(&workspace, &Workspace::selectedJobChanged, this, &SelectionPanel::showSelection);
     connect(&workspace.session(), &service::Session::projectChanged, this, &SelectionPanel::showSelection);
