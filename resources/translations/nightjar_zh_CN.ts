@@ -1023,13 +1023,6 @@
     </message>
 </context>
 <context>
-    <name>ProjectPanel</name>
-    <message>
-        <source>%1, line %2</source>
-        <translation>%1，第 %2 行</translation>
-    </message>
-</context>
-<context>
     <name>QObject</name>
     <message>
         <source>Tabs of the side panel</source>
@@ -5340,6 +5333,10 @@ Built with Qt and Qt Charts. Icons: Bootstrap Icons, under the MIT licence.</sou
     <message>
         <source>Made %1 a job</source>
         <translation>已将 %1 设为作业</translation>
+    </message>
+    <message>
+        <source>%1, line %2</source>
+        <translation>%1，第 %2 行</translation>
     </message>
 </context>
 <context>

@@ -69,6 +69,12 @@ NewJobDialog::NewJobDialog(Workspace& workspace, std::optional<project::NewScrip
     name_->setFocus();
 }
 
+void NewJobDialog::setVisible(bool isVisible) {
+    Question::setVisible(isVisible);
+    // A dialog selects its first field's text, and typing would then replace the proposed folder.
+    name_->end(false);
+}
+
 project::NewScript NewJobDialog::script() const {
     const std::string name = name_->text().trimmed().toStdString();
     if (dropped_)

@@ -18,6 +18,7 @@ public:
     NewJobDialog(Workspace& workspace, std::optional<project::NewScript> dropped, QWidget* parent);
 
     void accept() override;
+    void setVisible(bool isVisible) override;
 
     /// For a file from anywhere: one that the project holds is made a job, or shown; any other is copied in.
     static void takeDropped(Workspace& workspace, const QString& file, QWidget* parent);

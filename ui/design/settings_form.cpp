@@ -86,6 +86,7 @@ void SettingsForm::addRows() {
             auto* row =
                 rows_.emplace_back(new FieldRow(field, [this, offer = field.offer] { return offersOf(offer); }));
             column->addWidget(row);
+            row->show();
             connect(row, &FieldRow::entered, this, [this, row](const QString& text) { write(*row, text); });
             connect(row, &FieldRow::reverted, this, &SettingsForm::refresh);
         }

@@ -26,8 +26,8 @@ QString Commands::titleOf(const QAction& action) {
     static const QRegularExpression kMnemonic(QStringLiteral("&(.)"));
     const auto* menu = qobject_cast<const QMenu*>(action.parent());
     const bool isInSubmenu = menu && !menu->title().isEmpty();
-    return (isInSubmenu ? menu->title() + ": " + action.text() : action.text())
-        .replace(kMnemonic, QStringLiteral("\\1"));
+    QString title = isInSubmenu ? menu->title() + ": " + action.text() : action.text();
+    return title.replace(kMnemonic, QStringLiteral("\\1"));
 }
 
 QList<QAction*> Commands::matching(const QString& words) const {

@@ -101,6 +101,7 @@ private:
         std::string command;  ///< Empty where the script runs as it would anyway.
         std::vector<std::string> arguments, days;
         std::string after;
+        bool isRunByAnother = false;  ///< Which would make its script a mere part of that job.
     };
 
     void leave(const CronEntry& entry, std::string reason) {
@@ -263,7 +264,6 @@ private:
 
     /// A script that runs again with other arguments is a job of its own.
     void standAlone(Taken& job) const {
-        if (!job.script) return;
         if (job.command.empty())
             job.command = fmt::format("{} {}", interpreterOf(*job.script).value_or("sh"), kOwnFile);
         for (const std::string& argument : std::exchange(job.arguments, {}))
@@ -303,7 +303,10 @@ private:
                 }
                 continue;
             }
-            if (twin != taken_.end()) standAlone(job);
+            if (twin != taken_.end() && job.script) {
+                twin->second.isRunByAnother = true;
+                standAlone(job);
+            }
             const std::string wanted = name;
             for (int number = 2; !isFree(name, job); ++number) name = fmt::format("{}-{}", wanted, number);
             if (!job.after.empty()) job.after = previous;
@@ -341,7 +344,8 @@ private:
         const auto put = [&](const char* key, project::SettingValue value) {
             set(job.line, {"jobs", name, key}, std::move(value));
         };
-        if (job.script && job.script->role != FileRole::Job) put("role", std::string(nameOf(FileRole::Job)));
+        if (job.script && (job.script->role != FileRole::Job || job.isRunByAnother))
+            put("role", std::string(nameOf(FileRole::Job)));
         if (!job.command.empty()) put("command", job.command);
         if (!job.arguments.empty()) put("args", job.arguments);
         if (!job.days.empty()) put("run_on", job.days);

@@ -158,7 +158,8 @@ private Q_SLOTS:
         WAIT_FOR(QApplication::activePopupWidget());
         QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_Return);
         WAIT_FOR(driver.drawsEdge("ods/rates", "dws/revenue"));
-        QCOMPARE(driver.labelText("draftScan"), "It runs after ods/orders and ods/rates");
+        QCOMPARE(driver.labelText("draftScan"),
+                 "It runs after " + QLocale().createSeparatedList({"ods/orders", "ods/rates"}));
         QCOMPARE(project.read("dws/revenue.sql"), original);
 
         driver.click("Run");
@@ -194,7 +195,8 @@ private Q_SLOTS:
 
     void setsAJobAndShowsErrorsAtTheField() {
         const ScratchFolder project;
-        const std::string patterns = "[jobs]\n\"dws/*\".timeout = \"1h\"\n\"dws/revenue\" = { retries = 1, deadline = \"late\" }  # flaky\n";
+        const std::string patterns =
+            "[jobs]\n\"dws/*\".timeout = \"1h\"\n\"dws/revenue\" = { retries = 1, deadline = \"late\" }  # flaky\n";
         writeShop(project, patterns);
         const Driver driver(project);
         driver.clickJob("dws/revenue");
@@ -209,7 +211,9 @@ private Q_SLOTS:
 
         fill(driver, "inspector", "retries", "3");
         fill(driver, "inspector", "deadline", "");
-        QCOMPARE(project.read("nightjar.toml"), std::string(kSettings) + "[jobs]\n\"dws/*\".timeout = \"1h\"\n\"dws/revenue\" = { retries = 3 }  # flaky\n");
+        QCOMPARE(project.read("nightjar.toml"),
+                 std::string(kSettings) +
+                     "[jobs]\n\"dws/*\".timeout = \"1h\"\n\"dws/revenue\" = { retries = 3 }  # flaky\n");
         QCOMPARE(driver.labelText("retriesError"), "");
         project.write("nightjar.toml", std::string(kSettings) + "[jobs.\"dws/revenue\"]\nretries = 7\n");
         WAIT_FOR(driver.find<QLineEdit>("retries")->text() == "7");
@@ -221,12 +225,17 @@ private Q_SLOTS:
         const Driver driver(project);
         const QRect sources = driver.graph().cardRect("ods/orders") | driver.graph().cardRect("ods/rates");
         drag(driver, sources.bottomRight() + QPoint(12, 12), sources.topLeft() + QPoint(9, 9), Qt::ShiftModifier);
-        QTest::mouseClick(&driver.graph(), Qt::LeftButton, Qt::ControlModifier, driver.graph().cardRect("ads/report").center());
+        QTest::mouseClick(&driver.graph(), Qt::LeftButton, Qt::ControlModifier,
+                          driver.graph().cardRect("ads/report").center());
         QCOMPARE(driver.labelText("title", "selectionPanel"), "3 jobs");
         driver.press(Qt::Key_F2);
-        QCOMPARE(driver.find<QWidget>("selectionPanel")->findChild<QLineEdit*>("retries")->placeholderText(), "Several values");
+        QCOMPARE(driver.find<QWidget>("selectionPanel")->findChild<QLineEdit*>("retries")->placeholderText(),
+                 "Several values");
         fill(driver, "selectionPanel", "retries", "2");
-        const auto retried = [&] { return std::ranges::count(driver.session().project()->graph.jobs(), 2, [](const Job& job) { return job.settings.retries; }); };
+        const auto retried = [&] {
+            return std::ranges::count(driver.session().project()->graph.jobs(), 2,
+                                      [](const Job& job) { return job.settings.retries; });
+        };
         WAIT_FOR(retried() == 3);
         driver.window.workspace()->edits().undoStack().undo();
         WAIT_FOR(retried() == 0);
@@ -238,7 +247,9 @@ private Q_SLOTS:
         const Driver driver(project);
         driver.press(Qt::Key_Comma, Qt::ControlModifier);
         const QAbstractItemModelTester tester(driver.find<ui::EntryList>("sections")->model());
-        const auto turnTo = [&](const char* section) { driver.clickRow("sections", static_cast<int>(driver.titlesIn("sections").indexOf(section))); };
+        const auto turnTo = [&](const char* section) {
+            driver.clickRow("sections", static_cast<int>(driver.titlesIn("sections").indexOf(section)));
+        };
         driver.choose("SQL dialect", "duckdb");
         turnTo("Schedule");
         fill(driver, "settings", "schedule.cron", "30 25 * * *");
@@ -250,13 +261,16 @@ private Q_SLOTS:
         WAIT_FOR(driver.session().project()->settings.hosts.back().slots == 8);
         driver.click("Remove this host");
         WAIT_FOR(driver.session().project()->settings.hosts.size() == 1);
-        QCOMPARE(project.read("nightjar.toml"), "# Ours.\n[project]\ndialect = \"duckdb\"  # since 2024\n\n[hosts.one]\n\n# borrowed\n\n[vars]\ndatabase = \"my db\"\n");
+        QCOMPARE(project.read("nightjar.toml"),
+                 "# Ours.\n[project]\ndialect = \"duckdb\"  # since 2024\n\n[hosts.one]\n\n# "
+                 "borrowed\n\n[vars]\ndatabase = \"my db\"\n");
     }
 
     void importsACrontabAndAuditsIt() {
         const ScratchFolder project;
-        const ScratchFolder home{{"crontab", "0 2 * * * psql -f /e/ods/orders.sql\n0 1 * * * psql -f /e/dws/revenue.sql\n"
-                                             "*/5 * * * * /bin/ping\n0 6 * * * /bin/backup\n"}};
+        const ScratchFolder home{{"crontab",
+                                  "0 2 * * * psql -f /e/ods/orders.sql\n0 1 * * * psql -f /e/dws/revenue.sql\n"
+                                  "*/5 * * * * /bin/ping\n0 6 * * * /bin/backup\n"}};
         writeShop(project);
         const Driver driver(project);
         driver.search("crontab");

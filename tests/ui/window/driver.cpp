@@ -1,9 +1,9 @@
 #include "tests/ui/window/driver.h"
 
-#include <QMenu>
-#include <QTabBar>
 #include <QFileDialog>
 #include <QLineEdit>
+#include <QMenu>
+#include <QTabBar>
 #include <QTimer>
 #include <QWindow>
 
@@ -63,7 +63,10 @@ void Driver::activate() const {
 void Driver::choose(const QString& menuButton, const QString& entry) const {
     // A button does not return from its click until its menu has closed.
     WAIT_FOR(button(menuButton));
-    QTimer::singleShot(0, &window, [&] { chooseFromOpenMenu(entry); });
+    QTimer::singleShot(0, &window, [&] {
+        chooseFromOpenMenu(entry);
+        if (auto* missed = QApplication::activePopupWidget()) missed->close();
+    });
     QTest::mouseClick(button(menuButton), Qt::LeftButton);
 }
 

@@ -9,8 +9,9 @@
 #include <QRegularExpression>
 #include <QTest>
 
-#include <random>
 #include <fmt/format.h>
+
+#include <random>
 
 using namespace nightjar;
 using namespace nightjar::project;
@@ -51,7 +52,8 @@ lines"""]
 
     static QStringList commentsIn(const std::string& text) {
         QStringList comments;
-        for (const auto& match : QRegularExpression("# c\\d+").globalMatch(QString::fromStdString(text))) comments << match.captured();
+        for (const auto& match : QRegularExpression("# c\\d+").globalMatch(QString::fromStdString(text)))
+            comments << match.captured();
         comments.sort();
         return comments;
     }
@@ -89,49 +91,61 @@ private Q_SLOTS:
         QFETCH(unsigned, seed);
         std::mt19937 dice(seed);
         const auto pick = [&](const auto& options) { return options[dice() % options.size()]; };
-        const std::string original = (seed % 3 == 1 ? "\xEF\xBB\xBF" : "") + QString(kEverySpelling).replace("\n", seed % 2 ? "\r\n" : "\n").toStdString() + (seed % 4 ? "" : "\n");
+        const std::string original = (seed % 3 == 1 ? "\xEF\xBB\xBF" : "") +
+                                     QString(kEverySpelling).replace("\n", seed % 2 ? "\r\n" : "\n").toStdString() +
+                                     (seed % 4 ? "" : "\n");
         const ScratchFolder folder{{"nightjar.toml", original}};
         service::Session session(folder.path());
         ui::ProjectEdits edits(session);
-        const Graph graph({{.name = "a"}, {.name = "b"}, {.name = "c"}}, {{JobId(0), JobId(1), {{}}}, {JobId(1), JobId(2), {{}}}});
+        const Graph graph({{.name = "a"}, {.name = "b"}, {.name = "c"}},
+                          {{JobId(0), JobId(1), {{}}}, {JobId(1), JobId(2), {{}}}});
         const std::vector<std::pair<SettingKey, std::vector<ui::SettingField>>> forms{
-            {{}, fieldsIn(ui::SettingFields::ofProject())},          {{"hosts", "one"}, fieldsIn(ui::SettingFields::ofHost())},
-            {{"jobs", "a"}, fieldsIn(ui::SettingFields::ofJob())},   {{"jobs", "b"}, fieldsIn(ui::SettingFields::ofJob())},
-            {{"jobs", "c"}, fieldsIn(ui::SettingFields::ofJob())}, {{"jobs", "d/e f"}, fieldsIn(ui::SettingFields::ofJob())}};
+            {{}, fieldsIn(ui::SettingFields::ofProject())},
+            {{"hosts", "one"}, fieldsIn(ui::SettingFields::ofHost())},
+            {{"jobs", "a"}, fieldsIn(ui::SettingFields::ofJob())},
+            {{"jobs", "b"}, fieldsIn(ui::SettingFields::ofJob())},
+            {{"jobs", "c"}, fieldsIn(ui::SettingFields::ofJob())},
+            {{"jobs", "d/e f"}, fieldsIn(ui::SettingFields::ofJob())}};
 
         for (int step = 0; step < 60; ++step) {
             const SettingsDocument before = *SettingsDocument::parse(folder.read("nightjar.toml"));
             const auto& [table, fields] = forms[dice() % forms.size()];
             // Mostly those that are written already, which are the hard ones.
             ui::SettingField field = pick(fields);
-            for (int tries = dice() % 3 ? 40 : 0; tries > 0 && before.lineOf(field.keyBelow(table)) == 0; --tries) field = pick(fields);
+            for (int tries = dice() % 3 ? 40 : 0; tries > 0 && before.lineOf(field.keyBelow(table)) == 0; --tries)
+                field = pick(fields);
             const std::string typed = pick(typingsFor(field.kind));
             const Edge& edge = graph.edges()[dice() % 2];
             const unsigned gesture = dice() % 16;
-            const auto changes = gesture == 0   ? changesToAddEdge(before, "a", graph.job(edge.to))
-                                 : gesture == 1 ? changesToSwitchOff(before, graph, edge)
-                                 : gesture == 2 ? changesToAwaitPreviousDate(before, graph, edge)
-                                 : gesture == 3 ? changesToRestore(before, graph.job(edge.from).name, graph.job(edge.to))
-                                 : gesture == 4 ? std::vector<SettingChange>{{.key = {"hosts", dice() % 2 ? "one" : "t]o"}, .takesWholeTable = true}}
-                                                : *before.changesFor(field.keyBelow(table), field.kind, typed);
+            const auto changes =
+                gesture == 0   ? changesToAddEdge(before, "a", graph.job(edge.to))
+                : gesture == 1 ? changesToSwitchOff(before, graph, edge)
+                : gesture == 2 ? changesToAwaitPreviousDate(before, graph, edge)
+                : gesture == 3 ? changesToRestore(before, graph.job(edge.from).name, graph.job(edge.to))
+                : gesture == 4 ? std::vector<SettingChange>{{.key = {"hosts", dice() % 2 ? "one" : "t]o"},
+                                                             .takesWholeTable = true}}
+                               : *before.changesFor(field.keyBelow(table), field.kind, typed);
             const std::string context = std::string(field.key) + " = " + typed + " in\n" + folder.read("nightjar.toml");
             const auto change = settingsFileChange(folder.path(), changes);
-            QVERIFY2(change, (describe(change.error()) + ": " + context).c_str());
+            QVERIFY2(change, ((change ? "" : describe(change.error())) + ": " + context).c_str());
             QVERIFY(edits.apply("edit", {*change}));
 
             const auto after = SettingsDocument::parse(folder.read("nightjar.toml"));
             QVERIFY2(after && commentsIn(folder.read("nightjar.toml")) == commentsIn(original), context.c_str());
             if (gesture > 4) {
                 const auto lines = [](const std::string& text) {
- QStringList all = QString::fromStdString(text).split('\n');
- all.sort();
- return all; };
+                    QStringList all = QString::fromStdString(text).split('\n');
+                    all.sort();
+                    return all;
+                };
                 QVERIFY2(lines(after->spelling(field.keyBelow(table), field.kind)) == lines(typed), context.c_str());
             }
             for (const auto& [otherTable, others] : forms) {
                 for (const auto& other : others) {
                     if (gesture <= 4 || other.keyBelow(otherTable) == field.keyBelow(table)) continue;
-                    QVERIFY2(after->spelling(other.keyBelow(otherTable), other.kind) == before.spelling(other.keyBelow(otherTable), other.kind), context.c_str());
+                    QVERIFY2(after->spelling(other.keyBelow(otherTable), other.kind) ==
+                                 before.spelling(other.keyBelow(otherTable), other.kind),
+                             context.c_str());
                 }
             }
         }
@@ -144,35 +158,45 @@ private Q_SLOTS:
     }
 
     void changesOnlyItsOwnLinesOfALongList() {
-        const auto edited = editSettings("[jobs.a]\nafter = [\n  \"x\",  # why\n  \"y\",\n  \"z\"\n]\n", {{{"jobs", "a", "after"}, std::vector<std::string>{"x", "z", "new"}}});
+        const auto edited = editSettings("[jobs.a]\nafter = [\n  \"x\",  # why\n  \"y\",\n  \"z\"\n]\n",
+                                         {{{"jobs", "a", "after"}, std::vector<std::string>{"x", "z", "new"}}});
         QCOMPARE(*edited, "[jobs.a]\nafter = [\n  \"x\",  # why\n  \"z\",\n  \"new\",\n]\n");
     }
 
     void everyKeyThatTheParserKnowsHasAField() {
         QStringList known;
-        for (const auto& [table, groups] : {std::pair(SettingKey{}, ui::SettingFields::ofProject()), {{"hosts", "h"}, ui::SettingFields::ofHost()},
-                                            {{"jobs", "j"}, ui::SettingFields::ofJob()}, {{"results", "r"}, ui::SettingFields::ofResult()}}) {
-            for (const auto& field : fieldsIn(groups)) known << QString::fromStdString(fmt::format("{}", fmt::join(field.keyBelow(table), ".")));
+        for (const auto& [table, groups] : {std::pair(SettingKey{}, ui::SettingFields::ofProject()),
+                                            {{"hosts", "h"}, ui::SettingFields::ofHost()},
+                                            {{"jobs", "j"}, ui::SettingFields::ofJob()},
+                                            {{"results", "r"}, ui::SettingFields::ofResult()}}) {
+            for (const auto& field : fieldsIn(groups))
+                known << QString::fromStdString(fmt::format("{}", fmt::join(field.keyBelow(table), ".")));
         }
         // The parser lists a table's keys when it meets one that is like none of them.
         QStringList tables{"", "hosts.h.", "jobs.j.", "results.r."};
         for (qsizetype index = 0; index < tables.size(); ++index) {
             const QString table = tables[index];
             const auto problems = parseSettings((table + "qqqqqqqqqqqq = {}").toStdString())->problems;
-            const auto listing = std::ranges::find_if(problems, [](const Problem& each) { return each.message.find("the keys are") != std::string::npos; });
+            const auto listing = std::ranges::find_if(
+                problems, [](const Problem& each) { return each.message.find("the keys are") != std::string::npos; });
             QVERIFY2(listing != problems.end(), qPrintable(table));
-            for (const QString& key : QString::fromStdString(listing->message).section("the keys are ", 1).split(", ")) {
+            for (const QString& key :
+                 QString::fromStdString(listing->message).section("the keys are ", 1).split(", ")) {
                 const QString path = table + key;
-                if (known.contains(path) || path == "hosts" || path == "jobs" || path == "results" || tables.contains(path + '.')) continue;
-                QVERIFY2(std::ranges::any_of(known, [&](const QString& each) { return each.startsWith(path + '.'); }), qPrintable(path));
+                if (known.contains(path) || path == "hosts" || path == "jobs" || path == "results" ||
+                    tables.contains(path + '.'))
+                    continue;
+                QVERIFY2(std::ranges::any_of(known, [&](const QString& each) { return each.startsWith(path + '.'); }),
+                         qPrintable(path));
                 tables << path + '.';
             }
         }
     }
 
     void savesAFileAsItWasSaved() {
-        for (const auto& [bytes, encoding, edited] : {std::tuple<std::string, std::string, std::string>{"\xEF\xBB\xBFx\r\n", "", "\xEF\xBB\xBFx\r\n中\r\n"},
-                                                      {"x\n", "GBK", "x\n\xD6\xD0\n"}}) {
+        for (const auto& [bytes, encoding, edited] :
+             {std::tuple<std::string, std::string, std::string>{"\xEF\xBB\xBFx\r\n", "", "\xEF\xBB\xBFx\r\n中\r\n"},
+              {"x\n", "GBK", "x\n\xD6\xD0\n"}}) {
             const auto file = EditableText::of(bytes, encoding);
             QCOMPARE(file->text, "x\n");
             QCOMPARE(*file->bytesOf("x\n中\n"), edited);
@@ -194,7 +218,8 @@ private Q_SLOTS:
 
     void proposesADialect() {
         QFETCH(QString, script);
-        const auto proposal = proposeDialect({.files = {{.role = FileRole::Job, .bytes = std::make_shared<const std::string>(script.toStdString())}}});
+        const auto proposal = proposeDialect(
+            {.files = {{.role = FileRole::Job, .bytes = std::make_shared<const std::string>(script.toStdString())}}});
         QTEST(proposal ? QString(nameOf(proposal->dialect).data()) : QString(), "dialect");
     }
 };

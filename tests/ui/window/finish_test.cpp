@@ -196,17 +196,20 @@ private Q_SLOTS:
              files.hasNext();) {
             QFile file(files.next());
             file.open(QFile::ReadOnly);
-            source += QString::fromUtf8(file.readAll()).remove(QRegularExpression(R"("\s*\n\s*(R?"\(?)|\\(?="))"));
+            source +=
+                QString::fromUtf8(file.readAll()).remove(QRegularExpression("\"\\s*\\n\\s*(R\"\\(|\")|\\\\(?=\")"));
         }
         for (const char* phrase : ui::corePhrases()) {
-            // Word by word for short parts, which the core may put together from pieces.
-            for (const QString& part : QString(phrase).split(QRegularExpression(R"(%\d|[.,;:] |\.$)"))) {
-                const QString core = part.trimmed();
-                const bool isShort = core.count(' ') < 4;
-                for (const QString& piece : isShort ? core.split(' ') : QStringList{core})
-                    QVERIFY2(
-                        source.contains(piece, Qt::CaseInsensitive) || (isShort && source.contains(piece.chopped(1))),
-                        phrase);
+            // The core puts sentences together from pieces, so each part may have one seam, and a plural's s.
+            for (const QString& part : QString(phrase).split(QRegularExpression("%\\d|[.,;:] |\\.$"))) {
+                const QStringList words = part.split(' ', Qt::SkipEmptyParts);
+                int seams = 0;
+                for (qsizetype index = 0; index < words.size(); ++index) {
+                    QVERIFY2(source.contains(words[index].chopped(words[index].endsWith('s')), Qt::CaseInsensitive),
+                             phrase);
+                    seams += index > 0 && !source.contains(words[index - 1] + ' ' + words[index], Qt::CaseInsensitive);
+                }
+                QVERIFY2(seams <= 1, phrase);
             }
         }
     }

@@ -203,9 +203,10 @@ private Q_SLOTS:
         const Driver driver(project);
         auto& graph = driver.graph();
         const auto before = graph.cardRect("j0");
-        QTest::mousePress(&graph, Qt::LeftButton, {}, {300, 300});
-        QTest::mouseMove(&graph, {280, 200});
-        QTest::mouseRelease(&graph, Qt::LeftButton, {}, {280, 200});
+        const QPoint ground(before.right() + 25, 300);
+        QTest::mousePress(&graph, Qt::LeftButton, {}, ground);
+        QTest::mouseMove(&graph, ground - QPoint(20, 100));
+        QTest::mouseRelease(&graph, Qt::LeftButton, {}, ground - QPoint(20, 100));
         QCOMPARE(graph.cardRect("j0"), before.translated(-20, -100));
         QCOMPARE(driver.selectedJob(), "");
 

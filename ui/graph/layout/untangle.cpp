@@ -8,6 +8,11 @@ namespace nightjar::ui {
 namespace {
 
 constexpr int kSweeps = 32;
+/// Once a large graph has been smoothed, further sweeps find nothing.
+constexpr int kSweepsOfLarge = 4;
+constexpr int kSmoothingRounds = 12;
+constexpr int kSmoothingSteps = 60;
+constexpr int kPolishingPasses = 12;
 /// A small graph is tried from several starts, about as many as fit into this number of spots.
 constexpr std::size_t kSpotBudget = 1000;
 constexpr std::size_t kMostStarts = 12;
@@ -17,7 +22,13 @@ using SpotLists = std::vector<std::vector<SpotIndex>>;
 class Untangler {
 public:
     Untangler(Layers& layers, const std::vector<Spot>& spots)
-        : layers_(layers), spots_(spots), place_(spots.size()), part_(spots.size()), key_(spots.size()) {}
+        : layers_(layers), spots_(spots), place_(spots.size()), part_(spots.size()), key_(spots.size()) {
+        for (SpotIndex spot = 0; spot < spots.size(); ++spot) {
+            for (const auto* side : {&layers.left[spot], &layers.right[spot]})
+                linked_.insert(linked_.end(), side->begin(), side->end());
+            linkedEnds_.push_back(linked_.size());
+        }
+    }
 
     std::size_t run(const std::stop_token& stop) {
         const auto goesOn = [&] { return fewest_ > 0 && (best_.empty() || !stop.stop_requested()); };
@@ -27,13 +38,22 @@ public:
         const auto starts = std::clamp<std::size_t>(kSpotBudget / (roots.size() + 1), 1, kMostStarts);
         for (std::size_t start = 0; start < starts && goesOn(); ++start) {
             orderByWalk(roots);
-            for (int sweep = 0; sweep < kSweeps && goesOn(); ++sweep) {
+            keepIfBest();
+            const bool smooths = starts == 1 || start % 2 == 1;
+            for (int round = 0; smooths && round < kSmoothingRounds && goesOn(); ++round) smooth();
+            for (int sweep = 0; sweep < (roots.size() > kSpotBudget ? kSweepsOfLarge : kSweeps) && goesOn(); ++sweep) {
                 sweepOnce(sweep % 2 == 0);
                 for (auto& column : layers_.columns) swapNeighbours(column, sweep % 4 >= 2);
                 keepIfBest();
             }
             std::ranges::shuffle(roots, dice);
         }
+        layers_.columns = best_;
+        for (const auto& column : layers_.columns) notePlaces(column);
+        for (int pass = 0; pass < kPolishingPasses && goesOn(); ++pass) {
+            for (auto& column : layers_.columns) swapNeighbours(column, pass % 2 == 0);
+        }
+        keepIfBest();
         layers_.columns = std::move(best_);
         return fewest_;
     }
@@ -63,6 +83,34 @@ private:
             std::ranges::stable_sort(column, std::greater(), [&](SpotIndex spot) { return partSizes[part_[spot]]; });
             notePlaces(column);
         }
+    }
+
+    /// Lets heights diffuse along the links, and sorts by them. Sweeps only see neighbouring columns, and so cannot
+    /// gather a cluster whose jobs start far apart; this comes near the graph's Fiedler order, which does.
+    void smooth() {
+        for (const auto& column : layers_.columns) {
+            for (const auto spot : column)
+                key_[spot] = (static_cast<double>(place_[spot]) + 0.5) / static_cast<double>(column.size());
+        }
+        for (int step = 0; step < kSmoothingSteps; ++step) {
+            for (std::size_t spot = 0, link = 0; spot < linkedEnds_.size(); ++spot) {
+                const std::size_t count = linkedEnds_[spot] - link;
+                double sum = 0;
+                for (; link < linkedEnds_[spot]; ++link) sum += key_[linked_[link]];
+                if (count > 0) key_[spot] = sum / static_cast<double>(count);
+            }
+        }
+        for (auto& column : layers_.columns) sortWithinParts(column);
+    }
+
+    void sortWithinParts(std::vector<SpotIndex>& column) {
+        for (auto first = column.begin(); first != column.end();) {
+            const auto last =
+                std::find_if(first, column.end(), [&](auto spot) { return part_[spot] != part_[*first]; });
+            std::ranges::stable_sort(first, last, {}, [&](SpotIndex spot) { return key_[spot]; });
+            first = last;
+        }
+        notePlaces(column);
     }
 
     void notePlaces(const std::vector<SpotIndex>& column) {
@@ -96,13 +144,7 @@ private:
             }
             key_[spot] = above;
         }
-        for (auto first = column.begin(); first != column.end();) {
-            const auto last =
-                std::find_if(first, column.end(), [&](auto spot) { return part_[spot] != part_[*first]; });
-            std::ranges::stable_sort(first, last, {}, [&](SpotIndex spot) { return key_[spot]; });
-            first = last;
-        }
-        notePlaces(column);
+        sortWithinParts(column);
     }
 
     /// How many crossings go if `upper` and `lower` change places.
@@ -164,6 +206,8 @@ private:
     std::vector<std::size_t> part_;
     std::vector<double> key_;
     std::vector<double> scratch_;
+    std::vector<SpotIndex> linked_;  ///< Each spot's neighbours on both sides, in one block.
+    std::vector<std::size_t> linkedEnds_;
     SpotLists best_;
     std::size_t fewest_ = std::numeric_limits<std::size_t>::max();
 };

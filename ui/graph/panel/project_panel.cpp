@@ -16,14 +16,14 @@ namespace {
 /// The list of the night is for what needs a look; the graph and the search have the rest.
 constexpr std::size_t kMostListedJobs = 200;
 
-std::vector<Entry> problemEntries(const Revision& revision) {
+std::vector<Entry> problemEntries(const Revision& revision, const QString& atLine) {
     std::vector<Entry> entries;
     for (const auto severity : {Severity::Error, Severity::Warning}) {
         const bool isError = severity == Severity::Error;
         for (const auto& problem : revision.problems) {
             if (problem.severity != severity) continue;
             QString place = toQt(problem.path);
-            if (problem.line > 0) place = ProjectPanel::tr("%1, line %2").arg(place, QString::number(problem.line));
+            if (problem.line > 0) place = atLine.arg(place, QString::number(problem.line));
             entries.push_back(
                 {.icon = isError ? QStringLiteral("x-octagon-fill") : QStringLiteral("exclamation-triangle-fill"),
                  .tone = isError ? Tone::Danger : Tone::Warning,
@@ -147,7 +147,7 @@ void ProjectPanel::showProject() {
                                   countText(revision->settings.hosts.size(), tr("%1 host"), tr("%1 hosts")),
                                   tr("dialect: %1").arg(toQt(nameOf(revision->settings.dialect)))}
                           .join(u" · "));
-    problems_.setEntries(problemEntries(*revision));
+    problems_.setEntries(problemEntries(*revision, tr("%1, line %2")));
     files_.setEntries(fileEntries(*revision));
     tabs_->setTabText(1, tabTitle(tr("Problems"), problems_.list->entries().size()));
     tabs_->setTabText(2, tabTitle(tr("Files"), files_.list->entries().size()));
