@@ -6,15 +6,13 @@
 #include "core/project/settings/settings_file.h"
 #include "core/project/settings_edit.h"
 #include "core/service/plan_workload.h"
+#include "core/service/posix.h"
 #include "core/service/value_review.h"
 #include "core/service/value_weights.h"
 #include "core/store/lease.h"
 #include "core/store/requests.h"
 
 #include <QSysInfo>
-
-#include <pwd.h>
-#include <unistd.h>
 
 namespace nightjar::service {
 namespace {
@@ -121,11 +119,7 @@ std::string requesterName() {
         return name.toStdString();
     }
     // Containers and some service managers set neither.
-    passwd entry{};
-    passwd* found = nullptr;
-    std::array<char, 4096> strings{};
-    getpwuid_r(getuid(), &entry, strings.data(), strings.size(), &found);
-    return found ? found->pw_name : std::to_string(getuid());
+    return accountName();
 }
 
 Result<RequestId> submitRequest(store::Store& store, const Request& request) {

@@ -1,6 +1,7 @@
 #include "core/service/hand_over.h"
 
 #include "core/control/project_lock.h"
+#include "core/service/posix.h"
 #include "core/store/store.h"
 
 #include <QCoreApplication>
@@ -21,11 +22,6 @@ constexpr Duration kHandOverPatience = std::chrono::minutes(2);
 QString commandLineProgram() {
     const QString beside = QStandardPaths::findExecutable("nightjar", {QCoreApplication::applicationDirPath()});
     return beside.isEmpty() ? QStandardPaths::findExecutable("nightjar") : beside;
-}
-
-/// Unlike a signal of 0, this does not take a process that has ended, and that nobody has reaped, for a live one.
-bool isStillAlive(qint64 process) {
-    return QFile::exists(QStringLiteral("/proc/%1/cwd").arg(process));
 }
 
 }  // namespace

@@ -1,12 +1,12 @@
 #include "core/service/value_logs.h"
 
+#include "core/service/posix.h"
 #include "core/store/lease.h"
 #include "core/store/usage.h"
 
 #include <QFileInfo>
 
 #include <fmt/format.h>
-#include <glob.h>
 
 #include <set>
 
@@ -23,14 +23,6 @@ std::string withoutWildcards(const std::string& path) {
         pattern += letter;
     }
     return pattern;
-}
-
-std::vector<std::filesystem::path> globbedPaths(const std::string& pattern) {
-    glob_t found{};
-    glob(pattern.c_str(), GLOB_TILDE | GLOB_BRACE, nullptr, &found);
-    std::vector<std::filesystem::path> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
-    globfree(&found);
-    return paths;
 }
 
 QFileInfo logInfo(const std::filesystem::path& path) {

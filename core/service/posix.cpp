@@ -1,0 +1,33 @@
+#include "core/service/posix.h"
+
+#include <QFile>
+
+#include <glob.h>
+#include <pwd.h>
+#include <unistd.h>
+
+#include <array>
+
+namespace nightjar::service {
+
+std::string accountName() {
+    passwd entry{};
+    passwd* found = nullptr;
+    std::array<char, 4096> strings{};
+    getpwuid_r(getuid(), &entry, strings.data(), strings.size(), &found);
+    return found ? found->pw_name : std::to_string(getuid());
+}
+
+std::vector<std::filesystem::path> globbedPaths(const std::string& pattern) {
+    glob_t found{};
+    glob(pattern.c_str(), GLOB_TILDE | GLOB_BRACE, nullptr, &found);
+    std::vector<std::filesystem::path> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+    globfree(&found);
+    return paths;
+}
+
+bool isStillAlive(std::int64_t process) {
+    return QFile::exists(QStringLiteral("/proc/%1/cwd").arg(process));
+}
+
+}  // namespace nightjar::service
