@@ -34,17 +34,9 @@ std::optional<std::int64_t> optionalNumber(std::istream& fields) {
 }  // namespace
 
 Conversation::Conversation(HostSettings settings, HostContext context, std::vector<Inheritance> inherited)
-    : settings_(std::move(settings)),
+    : settings_(withPathsResolved(std::move(settings), context.project)),
       context_(std::move(context)),
       logMark_(QUuid::createUuid().toString(QUuid::Id128).toStdString()) {
-    // A cluster's nodes share the home folders, but hardly the project's.
-    if (settings_.spool.empty())
-        settings_.spool = std::string(settings_.kind == HostKind::Slurm ? "~/" : "") + kDefaultSpool;
-    if (!settings_.isOverSsh()) {
-        for (std::string* path : {&settings_.spool, &settings_.envFile, &settings_.slurm.conf}) {
-            if (!path->empty() && !path->starts_with("~/")) *path = context_.project / *path;
-        }
-    }
     for (Inheritance& each : inherited) {
         followed_[each.attempt] = {std::move(each.launch), each.cancelled, each.logPosition};
     }

@@ -47,6 +47,18 @@ std::string putCalls(const Copy::File& file) {
 
 }  // namespace
 
+HostSettings withPathsResolved(HostSettings settings, const std::filesystem::path& project) {
+    // A cluster's nodes share the home folders, but hardly the project's.
+    if (settings.spool.empty())
+        settings.spool = std::string(settings.kind == HostKind::Slurm ? "~/" : "") + kDefaultSpool;
+    if (!settings.isOverSsh()) {
+        for (std::string* path : {&settings.spool, &settings.envFile, &settings.slurm.conf}) {
+            if (!path->empty() && !path->starts_with("~/")) *path = project / *path;
+        }
+    }
+    return settings;
+}
+
 std::string supervisorScript() {
     return fmt::format("{{\n{}{}{}}}\n", hostScript("spool.sh"), hostScript("supervisor.sh"),
                        hostScript("sampling.sh"));
@@ -54,6 +66,10 @@ std::string supervisorScript() {
 
 std::string slurmScript() {
     return fmt::format("{{\n{}}}\n", hostScript("slurm.sh"));
+}
+
+std::string examinationScript() {
+    return fmt::format("{{\n{}}}\n", hostScript("examination.sh"));
 }
 
 std::string wrapperScript() {

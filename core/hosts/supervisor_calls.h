@@ -15,9 +15,13 @@ inline constexpr std::string_view kBootstrap = "echo; echo READY; exec sh -s";
 /// In the project for a local host, and else in the login's home.
 inline constexpr const char* kDefaultSpool = ".nightjar/spool";
 
+/// With the default spool, and with the paths of a host on this machine made absolute.
+[[nodiscard]] HostSettings withPathsResolved(HostSettings settings, const std::filesystem::path& project);
+
 [[nodiscard]] std::string supervisorScript();
 /// It follows the supervisor's on a login node.
 [[nodiscard]] std::string slurmScript();
+[[nodiscard]] std::string examinationScript();
 [[nodiscard]] std::string wrapperScript();
 
 /// One word for `sh`, whatever it holds.

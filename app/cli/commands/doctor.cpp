@@ -1,0 +1,66 @@
+#include "core/service/doctor/doctor.h"
+
+#include "app/cli/output.h"
+#include "app/cli/parameters.h"
+
+#include <fmt/format.h>
+
+namespace nightjar::cli {
+namespace {
+
+Json findingsJson(const service::Findings& findings) {
+    Json list = Json::array();
+    for (const service::Finding& finding : findings) {
+        list.push_back({{"area", nameOf(finding.area)},
+                        {"verdict", nameOf(finding.verdict)},
+                        {"subject", finding.subject},
+                        {"message", finding.message},
+                        {"remedy", textOrNull(finding.remedy)}});
+    }
+    return list;
+}
+
+void printFindings(const service::Findings& findings) {
+    std::optional<service::Area> area;
+    for (const service::Finding& finding : findings) {
+        if (area != finding.area) printLine(nameOf(area.emplace(finding.area)));
+        printLine(oneLine(fmt::format("  {:<8} {}: {}", nameOf(finding.verdict), finding.subject, finding.message)));
+        if (!finding.remedy.empty()) printLine(oneLine("           To mend: " + finding.remedy));
+    }
+}
+
+class DoctorCommand final : public Command {
+public:
+    std::vector<Parameter> parameters() override {
+        return {folderParameter(folder_),
+                {"--strict", &strict_, "End with status 1 on warnings too"},
+                jsonParameter(json_)};
+    }
+
+    ExitStatus run() override {
+        const service::Diagnosis diagnosis = service::diagnose(folder_);
+        const std::size_t errors = diagnosis.count(service::Verdict::Error);
+        const std::size_t warnings = diagnosis.count(service::Verdict::Warning);
+        if (json_) {
+            printJson({{"errors", errors}, {"warnings", warnings}, {"findings", findingsJson(diagnosis.findings)}});
+        } else {
+            printFindings(diagnosis.findings);
+        }
+        printMessage(errors + warnings == 0
+                         ? "No faults."
+                         : fmt::format("{}, {}.", counted(errors, "error"), counted(warnings, "warning")));
+        if (!diagnosis.isReadable) return ExitStatus::WrongCall;
+        return errors > 0 || (strict_ && warnings > 0) ? ExitStatus::WorkFailed : ExitStatus::Done;
+    }
+
+private:
+    std::string folder_;
+    bool strict_ = false;
+    bool json_ = false;
+};
+
+const Registration<DoctorCommand> kDoctorCommand(Section::Start, "doctor",
+                                                 "Check the project, its store, hosts, runners and clocks");
+
+}  // namespace
+}  // namespace nightjar::cli
