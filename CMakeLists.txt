@@ -30,6 +30,7 @@ if(NIGHTJAR_DESKTOP)
     add_subdirectory(app/desktop)
 endif()
 add_subdirectory(app/cli)
+add_subdirectory(installers)
 
 if(NIGHTJAR_TESTS)
     enable_testing()

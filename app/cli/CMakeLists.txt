@@ -6,4 +6,3 @@ set_source_files_properties(main.cpp PROPERTIES
     COMPILE_DEFINITIONS NIGHTJAR_VERSION="${PROJECT_VERSION}" SKIP_UNITY_BUILD_INCLUSION ON)
 nightjar_expose_folder(nightjar PRIVATE)
 nightjar_share_headers(nightjar core)
-install(TARGETS nightjar)

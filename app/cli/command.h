@@ -36,6 +36,8 @@ public:
 /// The sections of `--help`, in their order.
 enum class Section { Start, Graph, Value, Plan, Run, Hosts };
 
+[[nodiscard]] const char* titleOf(Section section);
+
 struct CommandEntry {
     Section section;
     std::string name;  ///< One word, or two as in "import procedures".

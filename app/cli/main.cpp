@@ -13,9 +13,11 @@ std::vector<CommandEntry>& commandEntries() {
     return entries;
 }
 
-namespace {
+const char* titleOf(Section section) {
+    return std::array{"Start", "Graph", "Value", "Plan", "Run", "Hosts"}[static_cast<std::size_t>(section)];
+}
 
-constexpr std::array kSectionTitles{"Start", "Graph", "Value", "Plan", "Run", "Hosts"};
+namespace {
 
 void addParameter(CLI::App& parser, const Parameter& parameter) {
     const bool isOption = parameter.name.starts_with('-');
@@ -36,7 +38,7 @@ void addParameter(CLI::App& parser, const Parameter& parameter) {
 }
 
 CLI::App& addSubcommand(CLI::App& program, const CommandEntry& entry) {
-    const std::string title = kSectionTitles[static_cast<std::size_t>(entry.section)];
+    const std::string title = titleOf(entry.section);
     const auto space = entry.name.find(' ');
     if (space == std::string::npos) return *program.add_subcommand(entry.name, entry.summary)->group(title);
 
@@ -79,5 +81,6 @@ int main(int argumentCount, char** arguments) {
     // Qt would take options such as --platform out of the list, so it is shown none.
     int qtArgumentCount = 1;
     const QCoreApplication application(qtArgumentCount, arguments);
+    QCoreApplication::setApplicationVersion(NIGHTJAR_VERSION);
     return nightjar::cli::runProgram(argumentCount, arguments);
 }

@@ -1,5 +1,3 @@
 add_executable(nightjar-desktop main.cpp)
 target_link_libraries(nightjar-desktop PRIVATE nightjar_ui)
 target_compile_definitions(nightjar-desktop PRIVATE NIGHTJAR_VERSION="${PROJECT_VERSION}")
-install(TARGETS nightjar-desktop)
-install(FILES nightjar.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
