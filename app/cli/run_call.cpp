@@ -4,6 +4,7 @@
 #include "app/cli/night_output.h"
 #include "app/cli/output.h"
 #include "app/cli/parameters.h"
+#include "core/project/grave_problems.h"
 #include "core/service/follow.h"
 #include "core/service/news_feed.h"
 
@@ -52,7 +53,7 @@ std::vector<Parameter> RunCall::parameters(std::vector<Parameter> own) {
 
 Result<service::RunTarget> RunCall::open() const {
     auto target = service::RunTarget::open(folder, {fromName<Dialect>(dialect)});
-    if (target) printProblems(target->errors());
+    if (target) printProblems(project::graveProblemsOf(*target->revision));
     return target;
 }
 

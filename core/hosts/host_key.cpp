@@ -3,6 +3,8 @@
 #include "core/hosts/ssh_session.h"
 
 #include <QFile>
+#include <QStringConverter>
+#include <QTextStream>
 
 #include <fmt/format.h>
 
@@ -28,10 +30,23 @@ std::string fingerprintOf(ssh_key key) {
 bool isRevokedIn(const std::string& knownHosts, const std::string& encodedKey) {
     QFile file(QString::fromStdString(knownHosts));
     if (knownHosts.empty() || !file.open(QFile::ReadOnly)) return false;
-    return std::ranges::any_of(file.readAll().split('\n'), [&](const QByteArray& line) {
-        const auto words = line.simplified().split(' ');
-        return words.front() == "@revoked" && words.contains(QByteArray::fromStdString(encodedKey));
-    });
+    const QString key = QString::fromStdString(encodedKey);
+    QTextStream stream(&file);
+    for (QString line; stream.readLineInto(&line);) {
+        if (line.trimmed().startsWith("@revoked") && line.simplified().split(u' ').contains(key)) return true;
+    }
+    return false;
+}
+
+/// What keeps libssh from finding a key in the file, with its remedy; empty if nothing.
+std::string_view obstacleIn(const std::string& knownHosts) {
+    constexpr Bytes kMostThatLibsshReads = 16 * kMiB;
+    QFile file(QString::fromStdString(knownHosts));
+    if (knownHosts.empty() || !file.open(QFile::ReadOnly)) return {};
+    if (file.size() > kMostThatLibsshReads) return "it is above 16 MiB; name a smaller file with `known_hosts`";
+    const QByteArray bytes = file.readAll();
+    if (!QStringConverter::encodingForData(bytes) && !bytes.contains("\r\n")) return {};
+    return "it has a byte order mark or Windows line ends; save it as UTF-8 without a mark, and with LF";
 }
 
 }  // namespace
@@ -56,7 +71,13 @@ Reachable<> checkHostKey(ssh_session session, SshAccess& access) {
         }
     }
     const HostKey shown{line.substr(0, line.find(' ')), type, fingerprint, line, knownHosts};
-    switch (ssh_session_is_known_server(session)) {
+    const ssh_known_hosts_e standing = ssh_session_is_known_server(session);
+    const bool isMissed = standing == SSH_KNOWN_HOSTS_UNKNOWN || standing == SSH_KNOWN_HOSTS_NOT_FOUND ||
+                          standing == SSH_KNOWN_HOSTS_ERROR;
+    if (const auto obstacle = isMissed ? obstacleIn(knownHosts) : ""; !obstacle.empty()) {
+        return refused(fmt::format("its key cannot be looked up in {}: {}", knownHosts, obstacle));
+    }
+    switch (standing) {
         case SSH_KNOWN_HOSTS_OK:
             access.key = shown;
             return {};

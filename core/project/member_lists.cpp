@@ -1,5 +1,6 @@
 #include "core/project/member_lists.h"
 
+#include "core/project/files/decoding.h"
 #include "core/project/files/file_text.h"
 #include "core/project/settings_edit.h"
 #include "core/project/shell_command.h"
@@ -20,8 +21,10 @@ std::filesystem::path listFileOf(const std::filesystem::path& folder, const std:
 }
 
 Result<std::vector<std::string>> valuesPrinted(const std::string& output) {
+    const DecodedText decoded = decodeText(output, {});
+    if (decoded.outcome == Decoding::Binary) return failure("printed something that is not text; have it print UTF-8");
     std::vector<std::string> values;
-    for (const QString& line : QString::fromStdString(output).split('\n')) {
+    for (const QString& line : QString::fromStdString(decoded.text).split('\n')) {
         if (!line.trimmed().isEmpty()) values.push_back(line.trimmed().toStdString());
     }
     if (const auto checked = checkMemberValues(values); !checked) {

@@ -3,6 +3,7 @@
 #include "core/model/placeholders.h"
 #include "core/project/edges/chains.h"
 #include "core/project/edges/linking.h"
+#include "core/project/grave_problems.h"
 #include "core/project/jobs/drafting.h"
 #include "core/project/jobs/families.h"
 #include "core/project/names.h"
@@ -36,10 +37,10 @@ ProjectFile projectFileOf(const FolderFile& file, const SourceFile& source, File
 void addScanWarnings(const SourceFile& source, FileRole role, std::vector<Problem>& problems) {
     if (role == FileRole::Data) return;
     if (source.damage()) problems.push_back(*source.damage());
-    // A script that seems to name no table may only seem so because of what could not be read.
     const bool mayMatter = role == FileRole::Job || role == FileRole::Part || source.isSql();
-    if (!mayMatter) return;
     for (const lineage::Warning& warning : source.lineage().warnings) {
+        // A script may seem to be no job only because its end is missing.
+        if (!mayMatter && !tellsOfACutText(warning.message)) continue;
         problems.push_back({Severity::Warning, warning.message, source.path(), warning.line});
     }
 }

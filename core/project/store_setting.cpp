@@ -1,5 +1,8 @@
 #include "core/project/store_setting.h"
 
+#include "core/project/files/decoding.h"
+#include "core/project/files/file_text.h"
+#include "core/project/files/folder_listing.h"
 #include "core/project/settings/settings_file.h"
 #include "core/project/settings_edit.h"
 
@@ -13,9 +16,12 @@ namespace {
 Result<std::string> storeSettingIn(const std::string& text) {
     const auto file = parseSettings(text);
     if (!file) {
-        static const QRegularExpression kLine(R"(^\s*(?:project\.)?store\s*=\s*["'](postgres(?:ql)?://[^"'\n]*)["'])",
-                                              QRegularExpression::MultilineOption);
-        return kLine.match(QString::fromStdString(text)).captured(1).toStdString();
+        static const QRegularExpression kLine(
+            R"(^\h*(?:project\.)?store\h*=\h*(?:["'](postgres(?:ql)?://[^"'\n]*)["'])?)",
+            QRegularExpression::MultilineOption);
+        const auto line = kLine.match(QString::fromStdString(text));
+        if (line.hasMatch() && !line.hasCaptured(1)) return tl::unexpected(file.error());
+        return line.captured(1).toStdString();
     }
     if (file->storeLine == 0 || isStoreUrl(file->store)) return file->store;
     // Falling back on SQLite would start a second history.
@@ -30,7 +36,12 @@ bool isStoreUrl(std::string_view text) {
 }
 
 Result<std::string> readStoreSetting(const std::filesystem::path& folder) {
-    std::string text = readSettingsText(folder).value_or("");
+    // A file that is too large or in UTF-16 runs nothing, but still tells where the runs are.
+    const std::filesystem::path path = folder / kSettingsFileName;
+    std::string text = stampOf(path) ? readBytes(path, {}, kMostSettingsBytes).value_or("") : "";
+    if (text.find('\0') != std::string::npos) {
+        if (DecodedText decoded = decodeText(text, {}); !decoded.text.empty()) text = std::move(decoded.text);
+    }
     if (text.find("store") == std::string::npos) return "";
 
     // Every connection asks, and a large file takes a while to parse.

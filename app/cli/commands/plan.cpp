@@ -1,5 +1,6 @@
 #include "app/cli/parameters.h"
 #include "app/cli/plan_output.h"
+#include "core/project/grave_problems.h"
 #include "core/project/project_loader.h"
 
 #include <QTime>
@@ -44,7 +45,7 @@ public:
         if (const auto read = readOptions(); !read) return report(read.error());
         const auto revision = project::ProjectLoader(folder_).load();
         if (!revision) return report(revision.error());
-        if (hasErrors((*revision)->problems)) printProblems((*revision)->problems);
+        printProblems(project::graveProblemsOf(**revision));
         const auto date = chosenDate(date_, (*revision)->settings);
         if (!date) return report(date.error());
         const auto store = store::Store::open(folder_, store::WhenMissing::ActEmpty);

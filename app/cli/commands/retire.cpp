@@ -1,5 +1,6 @@
 #include "app/cli/output.h"
 #include "app/cli/parameters.h"
+#include "core/project/grave_problems.h"
 #include "core/project/project_clock.h"
 #include "core/project/project_loader.h"
 #include "core/service/value_changes.h"
@@ -16,6 +17,7 @@ public:
     ExitStatus run() override {
         const auto revision = project::ProjectLoader(folder).load();
         if (!revision) return report(revision.error());
+        printProblems(project::graveProblemsOf(**revision));
         const auto change = changeFor(**revision);
         if (!change) return report(change.error());
         if (const auto applied = dryRun ? Result<>() : service::applyLifeChange(folder, *change); !applied) {

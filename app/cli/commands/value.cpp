@@ -1,5 +1,6 @@
 #include "app/cli/output.h"
 #include "app/cli/parameters.h"
+#include "core/project/grave_problems.h"
 #include "core/project/project_loader.h"
 #include "core/service/value_logs.h"
 #include "core/service/value_ranking.h"
@@ -61,11 +62,11 @@ public:
         for (const std::string& line : value::whatWasRead(*ranking)) printMessage(line);
         for (const std::string& warning : value::warningsOf(*ranking)) printMessage("warning: " + warning);
         printProblems(logProblems_);
-        // A misspelt key under [value] changes the ranking; other warnings are for `nightjar check`.
-        std::vector<Problem> problems = (*revision)->problems;
-        std::erase_if(problems, [](const Problem& problem) {
-            return problem.severity == Severity::Warning && problem.path != "nightjar.toml";
-        });
+        std::vector<Problem> problems = project::graveProblemsOf(**revision);
+        // A setting that has no effect may change the ranking.
+        for (const Problem& problem : (*revision)->problems) {
+            if (problem.severity == Severity::Warning && problem.path == "nightjar.toml") problems.push_back(problem);
+        }
         printProblems(problems);
         if (hasErrors(logProblems_)) return ExitStatus::WrongCall;
         return hasErrors(problems) ? ExitStatus::WorkFailed : ExitStatus::Done;

@@ -1,6 +1,7 @@
 #include "app/cli/graph_output.h"
 #include "app/cli/parameters.h"
 #include "core/project/edges/chains.h"
+#include "core/project/grave_problems.h"
 
 #include <fmt/format.h>
 
@@ -20,6 +21,7 @@ public:
     ExitStatus run() override {
         const auto loaded = loadRevision(folder_, dialect_);
         if (!loaded) return report(loaded.error());
+        printProblems(project::graveProblemsOf(**loaded));
         const Graph& graph = (*loaded)->graph;
         const auto first = project::jobCalled(graph, first_), second = project::jobCalled(graph, second_);
         if (!first || !second) return report(first ? second.error() : first.error());

@@ -40,9 +40,15 @@ bool hasScriptName(std::string_view path) {
     return lineage::languageOf(path, {}).has_value();
 }
 
+bool bearsOnTheGraph(const std::filesystem::path& folder, const std::string& path) {
+    constexpr Bytes kFirstLine = 256;
+    return fileNameOf(path) == "dbt_project.yml" ||
+           lineage::languageOf(path, readBytes(folder / path, path, kFirstLine).value_or("")).has_value();
+}
+
 /// Those of the listed files that may be read, within the limits of size.
-std::vector<const ListedFile*> filesToRead(const FolderListing& listing, const ProjectSettings& settings,
-                                           std::vector<Problem>& problems) {
+std::vector<const ListedFile*> filesToRead(const std::filesystem::path& folder, const FolderListing& listing,
+                                           const ProjectSettings& settings, std::vector<Problem>& problems) {
     // Local jobs run in the folder itself, where they find what the copy lacks.
     const bool isCopied =
         std::ranges::any_of(settings.hosts, [](const HostSettings& host) { return host.kind != HostKind::Local; });
@@ -51,7 +57,7 @@ std::vector<const ListedFile*> filesToRead(const FolderListing& listing, const P
         if (hasSecretName(file.path) || hasLiveName(file.path)) continue;
         if (file.stamp.size <= kMostFileBytes) {
             chosen.push_back(&file);
-        } else if (isCopied || hasScriptName(file.path)) {
+        } else if (isCopied || bearsOnTheGraph(folder, file.path)) {
             problems.push_back({Severity::Warning,
                                 fmt::format("a file above {} is neither read nor copied to the hosts; list it under "
                                             "[project] exclude if no job needs it there",
@@ -103,7 +109,7 @@ FolderContents FileCache::read(const std::filesystem::path& folder, const Folder
     if (std::exchange(encoding_, settings.encoding) != settings.encoding) entries_.clear();
 
     FolderContents contents{.problems = listing.problems};
-    const auto chosen = filesToRead(listing, settings, contents.problems);
+    const auto chosen = filesToRead(folder, listing, settings, contents.problems);
     auto earlier = std::exchange(entries_, {});
     entries_.reserve(chosen.size());
     std::vector<std::pair<const ListedFile*, Entry*>> all, stale;

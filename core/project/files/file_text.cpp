@@ -8,6 +8,18 @@
 #include <fmt/format.h>
 
 namespace nightjar::project {
+namespace {
+
+constexpr std::size_t kLongestShebang = 256;
+
+std::optional<lineage::Language> languageOfFile(const std::string& path, std::string_view bytes) {
+    // A byte order mark may stand before the shebang.
+    const bool isMarked = !bytes.empty() && static_cast<unsigned char>(bytes.front()) >= 0xEF;
+    return isMarked ? lineage::languageOf(path, decodeText(bytes.substr(0, kLongestShebang), {}).text)
+                    : lineage::languageOf(path, bytes);
+}
+
+}  // namespace
 
 Result<std::string> readBytes(const std::filesystem::path& path, const std::string& shownPath, Bytes most) {
     QFile file(path);
@@ -26,7 +38,7 @@ FileText::FileText(std::string path, std::shared_ptr<const std::string> bytes, c
     : path_(std::move(path)),
       bytes_(std::move(bytes)),
       text_(bytes_),
-      language_(language ? language : lineage::languageOf(path_, *bytes_)) {
+      language_(language ? language : languageOfFile(path_, *bytes_)) {
     if (!language_) return;
     DecodedText decoded = decodeText(*bytes_, encoding);
     binary_ = decoded.outcome == Decoding::Binary;
@@ -47,7 +59,6 @@ FileText::FileText(std::string path, std::shared_ptr<const std::string> bytes, c
 }
 
 std::string_view FileText::shebang() const {
-    constexpr std::size_t kLongestShebang = 256;
     const std::string_view start = std::string_view(text()).substr(0, kLongestShebang);
     return start.starts_with("#!") ? start.substr(2, start.find_first_of("\r\n") - 2) : std::string_view();
 }

@@ -1,5 +1,6 @@
 #include "core/project/files/folder_listing.h"
 
+#include "core/project/files/file_text.h"
 #include "core/project/files/git_ignore.h"
 #include "core/project/names.h"
 
@@ -81,6 +82,13 @@ private:
         return entries;
     }
 
+    /// PowerShell's `>` and `>>` write UTF-16.
+    void checkIgnoreFile(const std::string& path) {
+        if (!stampOf(root_ / path)) return;
+        if (readBytes(root_ / path, path, kMostFileBytes).value_or("").find('\0') == std::string::npos) return;
+        warn(path, "git does not read UTF-16, so scripts that this file names may become jobs; save it as UTF-8");
+    }
+
     void walk(const std::string& folder, bool askGit, int depth) {
         if (depth > kMostFolderDepth) {
             return warn(folder, fmt::format("folders more than {} deep are not read", kMostFolderDepth));
@@ -91,6 +99,7 @@ private:
         };
         if (depth > 0 && (holds("pyvenv.cfg") || holds("conda-meta"))) return;
         askGit = askGit || holds(".gitignore");
+        if (holds(".gitignore")) checkIgnoreFile(joinedPath(folder, ".gitignore"));
         const bool isDbtProject = holds("dbt_project.yml");
 
         for (const auto& [name, isLink] : entries) {

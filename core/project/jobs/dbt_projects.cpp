@@ -22,6 +22,10 @@ std::pair<DbtProject, std::string> readDbtProjectFile(const FileText& file, std:
     YAML::Node document;
     try {
         document = YAML::Load(*file.bytes());
+        if (!document.IsMap()) {
+            problems.push_back(
+                {Severity::Warning, "this file has no settings, so dbt's usual folders are taken", file.path()});
+        }
     } catch (const YAML::Exception& error) {
         problems.push_back({Severity::Warning, "this is not valid YAML, so dbt's usual folders are taken: " + error.msg,
                             file.path(), error.mark.line + 1});

@@ -3,6 +3,7 @@
 #include "core/project/jobs/commands.h"
 #include "core/project/jobs/dbt_models.h"
 #include "core/project/jobs/probe.h"
+#include "core/project/jobs/windows_marks.h"
 #include "core/project/names.h"
 
 #include <QString>
@@ -20,6 +21,11 @@ std::string tableNamedBy(std::string_view path) {
     const std::string stem = lowerCase(stemOf(path));
     const bool byFolder = (stem == "query" || stem == "view") && !folderOf(path).empty();
     return std::string(byFolder ? fileNameOf(folderOf(path)) : stemOf(path));
+}
+
+/// A compiler wants the file under its own name.
+bool isCompiled(const SourceFile& source) {
+    return source.language() == lineage::Language::Java || source.language() == lineage::Language::Scala;
 }
 
 class Drafting {
@@ -65,6 +71,7 @@ public:
                    fmt::format("\"materialize\" has no effect on {}, which is not one bare SELECT", job.name),
                    kSettingsFileName, declaration.materialize->line);
         }
+        checkWindowsMarks(job, candidate);
         if (!job.member.empty()) bindMember(job, candidate);
         if (!declaration.forEach.variables.empty()) standForUnknownMembers(job);
         if (job.settings.waitFor) addProbe(job, source, declaration.waitForLine);
@@ -226,8 +233,10 @@ private:
     }
 
     void runScript(Job& job, const SourceFile& source, const JobDeclaration& declaration) {
+        const bool hasWindowsMark = !windowsMarkOf(source).empty();
         if (source.isSql()) {
-            return source.isWide() ? runGenerated(job, source.text(), "is the script in UTF-8") : runSql(job);
+            return hasWindowsMark ? runGenerated(job, withoutWindowsMarks(source), "is the script in plain UTF-8")
+                                  : runSql(job);
         }
         job.command = scriptCommand(source, settings_);
         if (declaration.command) return;
@@ -237,11 +246,37 @@ private:
                                "role = \"other\" under [jobs.\"{0}\"]",
                                job.name, extensionOf(job.path)),
                    job.path);
-        } else if (source.isWide()) {
-            report(Severity::Warning, "no interpreter reads UTF-16; save this script as UTF-8", job.path, 1);
-        } else if (source.language() == lineage::Language::Shell && source.text().find("\r\n") != std::string::npos) {
-            report(Severity::Warning,
-                   "a shell takes Windows line ends for part of each command; save this script with LF", job.path, 1);
+        } else if (hasWindowsMark && !isCompiled(source)) {
+            runPlainCopy(job, source);
+        }
+    }
+
+    void runPlainCopy(Job& job, const SourceFile& source) {
+        const std::string extension = extensionOf(job.path);
+        job.runFile = fmt::format("{}.nightjar{}{}", job.name, extension.empty() ? "" : ".", extension);
+        drafts_.generated.push_back(
+            {.path = job.runFile,
+             .role = FileRole::Part,
+             .reason = fmt::format("Nightjar wrote it for {}; it is the script in plain UTF-8, with LF.", job.name),
+             .bytes = std::make_shared<const std::string>(withoutWindowsMarks(source)),
+             .executable = true,
+             .generated = true});
+    }
+
+    /// Only a job's own file can be swapped for a plain copy. The others are named by scripts and commands.
+    void checkWindowsMarks(const Job& job, const JobCandidate& candidate) {
+        for (const FileIndex file : candidate.reach.files) {
+            const SourceFile& source = scripts_.source(file);
+            const std::string_view mark = windowsMarkOf(source);
+            const bool isSwapped = file == candidate.file && job.runFile != job.path;
+            if (mark.empty() || isSwapped || (isCompiled(source) && candidate.declaration.command)) continue;
+            if (source.isSql() && (!source.isWide() || settings_.dialect == Dialect::TSql)) continue;
+            // The others stop at once, but a shell goes on with wrong names and values.
+            const bool isShell = source.language() == lineage::Language::Shell;
+            report(isShell ? Severity::Error : Severity::Warning,
+                   fmt::format("this script {}, so {}; save it as UTF-8 without a byte order mark, and with LF", mark,
+                               isShell ? "a shell would misread it" : "it will fail"),
+                   source.path(), 1);
         }
     }
 

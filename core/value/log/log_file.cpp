@@ -1,5 +1,7 @@
 #include "core/value/log/log_file.h"
 
+#include <QByteArray>
+
 #include <fmt/format.h>
 #include <zlib.h>
 
@@ -11,6 +13,14 @@ namespace nightjar::value {
 namespace {
 
 constexpr unsigned kPieceSize = 256 * kKiB;
+
+/// A log that was copied from a web page or a mail has them where the server wrote plain ones.
+void replaceNoBreakSpaces(std::string& text) {
+    for (const std::string_view space : {"\u00a0", "\u202f"}) {
+        if (text.find(space) == std::string::npos) continue;
+        text = QByteArray::fromStdString(text).replace(QByteArrayView(space), " ").toStdString();
+    }
+}
 
 }  // namespace
 
@@ -62,6 +72,7 @@ bool LogFile::fill() {
     }
     if (endsLinesWithReturn_)
         std::replace(buffer_.begin() + static_cast<std::ptrdiff_t>(kept), buffer_.end(), '\r', '\n');
+    replaceNoBreakSpaces(buffer_);
     return arrived > 0;
 }
 

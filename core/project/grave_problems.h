@@ -1,0 +1,15 @@
+#pragma once
+#include "core/model/revision.h"
+
+#include <string_view>
+#include <vector>
+
+namespace nightjar::project {
+
+/// The errors, and the warnings of files that were cut short or not read, so that jobs or edges may be missing.
+/// Whatever acts on the graph shows these. The other warnings are for `check`.
+[[nodiscard]] std::vector<Problem> graveProblemsOf(const Revision& revision);
+
+[[nodiscard]] bool tellsOfACutText(std::string_view warning);
+
+}  // namespace nightjar::project
