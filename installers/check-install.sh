@@ -40,8 +40,7 @@ inside useradd --create-home --password '*' trial
 
 step "The package nightjar, with what it recommends"
 add "/opt/$(basename build/packages/nightjar_*.deb)"
-if inside dpkg-query -W -f '${db:Status-Status} ${Package}\n' | grep -E '^installed (libqt6(gui|widgets)|libx11|libgl1)'
-then
+if inside dpkg --get-selections | grep -E '^(libqt6(gui|widgets)|libx11|libgl1)'; then
     echo "It has brought a GUI library along." >&2
     exit 1
 fi
