@@ -64,7 +64,7 @@ Answer<void> admit(Call& call, const Route& route) {
     if (!value::takePrefix(secret, "bearer ")) {
         return stranger("send a key as `Authorization: Bearer KEY`; `nightjar keys create` makes one");
     }
-    const auto found = (*keys)->find(service::digestOfKey(value::trimmed(secret)));
+    const auto found = (*keys)->find(service::digestOfKey(trimmed(secret)));
     if (found == (*keys)->end()) return stranger("this key is not known");
     const store::ApiKey& key = found->second;
     if (key.revoked) return stranger("this key has been revoked");

@@ -64,7 +64,7 @@ std::optional<Language> languageOf(std::string_view path, std::string_view sourc
     const std::string_view file = path.substr(path.rfind('/') + 1);
     const auto dot = file.rfind('.');
     if (dot == file.npos || dot == 0) return languageOfShebang(source);
-    return languageNamed(kExtensions, script::lowered(file.substr(dot + 1)));
+    return languageNamed(kExtensions, lowered(file.substr(dot + 1)));
 }
 
 Lineage scan(std::string_view source, Language language, const ScanOptions& options, const Surroundings& surroundings) {

@@ -1,11 +1,15 @@
 #include "core/project/names.h"
 
+#include "core/model/ascii.h"
+#include "core/model/placeholders.h"
+
 #include <fmt/format.h>
 #include <fnmatch.h>
 
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <functional>
 #include <numeric>
 #include <vector>
 
@@ -130,22 +134,15 @@ bool isSystemTable(std::string_view name) {
 }
 
 std::string lowerCase(std::string_view text) {
-    std::string lower(text);
-    for (char& letter : lower) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-    return lower;
+    return lowered(text);
 }
 
 std::string withVariables(std::string_view text, const Variables& variables) {
-    std::string result;
-    while (true) {
-        const std::size_t open = text.find("${");
-        const std::size_t close = text.find('}', open);
-        if (close == std::string_view::npos) return result.append(text);
-        const auto found = variables.find(text.substr(open + 2, close - open - 2));
-        result.append(found == variables.end() ? text.substr(0, close + 1) : text.substr(0, open));
-        if (found != variables.end()) result.append(found->second);
-        text.remove_prefix(close + 1);
-    }
+    return rewritePlaceholders(text, std::identity(), [&](const Placeholder& placeholder) {
+        const auto variable = variables.find(placeholder.content);
+        return placeholder.isClosed && variable != variables.end() ? std::string_view(variable->second)
+                                                                   : placeholder.spelling;
+    });
 }
 
 std::string_view folderOf(std::string_view path) {

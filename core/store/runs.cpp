@@ -57,10 +57,6 @@ std::optional<BusinessDate> firstDate(Transaction& transaction) {
     return transaction.single<BusinessDate>("SELECT MIN(date) FROM runs");
 }
 
-std::optional<BusinessDate> dateAfter(Transaction& transaction, BusinessDate date) {
-    return transaction.single<BusinessDate>("SELECT MIN(date) FROM runs WHERE date > ?", date);
-}
-
 void saveTask(Transaction& transaction, const Task& task) {
     transaction.execute(
         "INSERT INTO tasks (date, job, state, attempts, retries_used, not_before, note, awaited_since) "

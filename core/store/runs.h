@@ -16,9 +16,8 @@ void saveRun(Transaction& transaction, const Run& run);
 [[nodiscard]] std::vector<BusinessDate> unfinishedDates(Transaction& transaction);
 /// Those that are running, or have ended after `moment`.
 [[nodiscard]] std::vector<BusinessDate> datesActiveSince(Transaction& transaction, Instant moment);
-/// Among the dates that have a run, like the next.
+/// Among the dates that have a run.
 [[nodiscard]] std::optional<BusinessDate> firstDate(Transaction& transaction);
-[[nodiscard]] std::optional<BusinessDate> dateAfter(Transaction& transaction, BusinessDate date);
 
 void saveTask(Transaction& transaction, const Task& task);
 [[nodiscard]] std::vector<Task> loadTasks(Transaction& transaction, BusinessDate date);

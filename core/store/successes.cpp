@@ -47,7 +47,7 @@ void SuccessCursor::addMarks(Transaction& transaction, std::set<std::string>& jo
     }
 }
 
-LastSuccess lastSuccessOf(Transaction& transaction, const std::string& job) {
+Freshness freshnessOf(Transaction& transaction, const std::string& job) {
     return {
         transaction.single<BusinessDate>(
             "SELECT date FROM runs WHERE (SELECT state FROM tasks WHERE date = runs.date AND job = ?) = 'succeeded' "

@@ -24,11 +24,11 @@ private:
     std::optional<RequestId> lastRequest_;
 };
 
-struct LastSuccess {
+struct Freshness {
     std::optional<BusinessDate> date;  ///< The newest on which it counts as succeeded.
     std::optional<Instant> ended;      ///< Of its latest successful attempt, whichever date that was for.
 };
 
-[[nodiscard]] LastSuccess lastSuccessOf(Transaction& transaction, const std::string& job);
+[[nodiscard]] Freshness freshnessOf(Transaction& transaction, const std::string& job);
 
 }  // namespace nightjar::store

@@ -1,41 +1,23 @@
 #pragma once
+#include "core/model/ascii.h"
+
 #include <cstdint>
 #include <string>
 #include <string_view>
 
 namespace nightjar::value {
 
-[[nodiscard]] constexpr bool isDigit(char letter) {
-    return letter >= '0' && letter <= '9';
-}
-[[nodiscard]] constexpr char lower(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-}
 [[nodiscard]] constexpr bool isLetter(char letter) {
-    return lower(letter) >= 'a' && lower(letter) <= 'z';
+    return toLower(letter) >= 'a' && toLower(letter) <= 'z';
 }
-[[nodiscard]] constexpr bool isSpace(char letter) {
-    return letter == ' ' || (letter >= '\t' && letter <= '\r');
-}
-
-[[nodiscard]] constexpr std::string_view trimmed(std::string_view text) {
-    while (!text.empty() && isSpace(text.front())) text.remove_prefix(1);
-    while (!text.empty() && isSpace(text.back())) text.remove_suffix(1);
-    return text;
-}
-
 /// Takes `prefix`, which is in lower case, off the front of `text` if it stands there in any letter case.
 constexpr bool takePrefix(std::string_view& text, std::string_view prefix) {
     if (text.size() < prefix.size()) return false;
     for (std::size_t at = 0; at < prefix.size(); ++at) {
-        if (lower(text[at]) != prefix[at]) return false;
+        if (toLower(text[at]) != prefix[at]) return false;
     }
     text.remove_prefix(prefix.size());
     return true;
-}
-
-[[nodiscard]] constexpr bool sameWord(std::string_view text, std::string_view lowerCaseWord) {
-    return takePrefix(text, lowerCaseWord) && text.empty();
 }
 
 /// What follows the first `opening`, up to one of `closers` or the end; empty if there is no `opening`.

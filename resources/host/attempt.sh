@@ -46,27 +46,6 @@ fi
 nj_folder=$5 nj_env_file=$6 nj_pattern=$7
 shift 7
 
-# A shell would take the marks of an editor on Windows for part of the names and values.
-nj_read_env_file() {
-    nj_return=$(printf '\r') nj_mark=$(printf '\357\273\277') nj_first=
-    read -r nj_first 2>/dev/null <"$nj_env_file"
-    case $nj_first in "$(printf '\377\376')"* | "$(printf '\376\377')"*)
-        echo "nightjar: the env_file $nj_env_file is UTF-16, which no shell reads; save it as UTF-8"
-        exit 127
-        ;;
-    esac
-    if LC_ALL=C grep -q -s -e "$nj_return\$" -e "^$nj_mark" "$nj_env_file"; then
-        nj_text=$(LC_ALL=C sed -e "s/$nj_return\$//" -e "s/^$nj_mark//" "$nj_env_file") || exit 127
-        set -a
-        eval "$nj_text"
-    else
-        set -a
-        # shellcheck disable=SC1090
-        . "$nj_env_file"
-    fi
-    set +a
-}
-
 # The wrapper has to outlive a signal to its group to write the result. The job starts without these traps.
 trap : TERM HUP
 

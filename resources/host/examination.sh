@@ -17,11 +17,7 @@ look_up() {
     (
         cd "${1:-.}" || exit
         shift 2
-        if [ -n "$nj_env_file" ]; then
-            set -a
-            # shellcheck disable=SC1090
-            . "$nj_env_file" >/dev/null
-        fi
+        [ -z "$nj_env_file" ] || nj_read_env_file >/dev/null
         while [ "$1" != -- ]; do
             export "${1?}"
             shift

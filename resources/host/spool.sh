@@ -9,7 +9,7 @@
 #   work/ID.usage   "ticks KiB", the most CPU time and memory that samples have shown
 #
 # Names start with nj_ so that none overwrites a variable that the login exports.
-: "${nj_root=}"
+: "${nj_root=}" "${nj_env_file=}"
 read -r nj_boot </proc/sys/kernel/random/boot_id
 
 # Sets nj_state, nj_start and nj_reaped (its ended children's CPU ticks) for process $1. Its name may hold anything,
@@ -66,4 +66,26 @@ nj_stop() {
     [ ! -s "$nj_root/work/$1.result" ] || [ -e "$nj_root/work/$1.stop" ] || return 0
     [ -s "$nj_root/work/$1.stop" ] || echo "$2" >"$nj_root/work/$1.stop"
     ln -s void "$nj_root/claims/$1" 2>/dev/null || nj_signal "$1" TERM || nj_signal "$1" KILL
+}
+
+# Exports what $nj_env_file sets, or ends the shell. Sourced as it is, the file would pass the marks of an
+# editor on Windows into the names and values.
+nj_read_env_file() {
+    nj_return=$(printf '\r') nj_bom=$(printf '\357\273\277') nj_first=
+    read -r nj_first 2>/dev/null <"$nj_env_file"
+    case $nj_first in "$(printf '\377\376')"* | "$(printf '\376\377')"*)
+        echo "nightjar: the env_file $nj_env_file is UTF-16, which no shell reads; save it as UTF-8"
+        exit 127
+        ;;
+    esac
+    if LC_ALL=C grep -q -s -e "$nj_return\$" -e "^$nj_bom" "$nj_env_file"; then
+        nj_text=$(LC_ALL=C sed -e "s/$nj_return\$//" -e "s/^$nj_bom//" "$nj_env_file") || exit 127
+        set -a
+        eval "$nj_text"
+    else
+        set -a
+        # shellcheck disable=SC1090
+        . "$nj_env_file"
+    fi
+    set +a
 }

@@ -19,10 +19,10 @@ Answer<> showGraph(const Call& call) {
     });
 }
 
-store::LastSuccess lastSuccessUnderAnyName(store::Transaction& transaction, const Job& job) {
-    store::LastSuccess last = store::lastSuccessOf(transaction, job.name);
+store::Freshness freshnessUnderAnyName(store::Transaction& transaction, const Job& job) {
+    store::Freshness last = store::freshnessOf(transaction, job.name);
     for (const std::string& name : job.settings.was) {
-        const store::LastSuccess earlier = store::lastSuccessOf(transaction, name);
+        const store::Freshness earlier = store::freshnessOf(transaction, name);
         last = {std::max(last.date, earlier.date), std::max(last.ended, earlier.ended)};
     }
     return last;
@@ -38,7 +38,7 @@ Json freshnessJson(store::Transaction& transaction, const Edition& edition, cons
     std::optional<Instant> updated;
     Json jobs = Json::array();
     for (const JobId id : writers) {
-        const auto last = lastSuccessUnderAnyName(transaction, graph.job(id));
+        const auto last = freshnessUnderAnyName(transaction, graph.job(id));
         if (allAreRetired || !isRetired(id)) dates.push_back(last.date);
         updated = std::max(updated, last.ended);
         jobs.push_back({{"name", graph.job(id).name},

@@ -31,7 +31,7 @@ bool opensTag(std::string_view text) {
         return !word.empty() && (!script::isNamePart(text[2]) || isAmong(word, "if elif else for set do macro call") ||
                                  word.starts_with("end"));
     if (text[1] != '{') return false;
-    if (script::isBlank(text[2]) || text[2] == '-' || text[2] == '\'' || text[2] == '(') return true;
+    if (isBlank(text[2]) || text[2] == '-' || text[2] == '\'' || text[2] == '(') return true;
     // `{{1,2},{3,4}}` and `{{"a"},{"b"}}` are arrays: their first closing brace stands alone.
     const std::size_t close = text.find('}');
     return close == kNowhere || script::contains(text.substr(0, close), "(") || text.substr(close).starts_with("}}");
@@ -215,7 +215,7 @@ bool isTemplate(std::string_view source) {
     for (auto at = source.find('{'); at != kNowhere; at = source.find('{', at + 1)) {
         if (!opensTag(source.substr(at))) continue;
         // The first tag decides, which keeps this one pass.
-        return endOfTag(source.substr(at)) != kNowhere || (source[at + 1] != '#' && script::isBlank(source[at + 2]));
+        return endOfTag(source.substr(at)) != kNowhere || (source[at + 1] != '#' && isBlank(source[at + 2]));
     }
     return false;
 }

@@ -48,11 +48,11 @@ bool isMacroFile(const Node& file) {
 /// Adds each name that stands before `AS (`.
 void collectCteNames(std::string_view sql, std::set<std::string>& names) {
     const auto takeLastWord = [](std::string_view& text) {
-        while (!text.empty() && script::isBlank(text.back())) text.remove_suffix(1);
+        while (!text.empty() && isBlank(text.back())) text.remove_suffix(1);
         const std::string_view word(std::find_if_not(text.rbegin(), text.rend(), script::isNamePart).base(),
                                     text.end());
         text.remove_suffix(word.size());
-        return script::lowered(word);
+        return lowered(word);
     };
     for (auto at = sql.find('('); at != sql.npos; at = sql.find('(', at + 1)) {
         std::string_view before = sql.substr(0, at);
@@ -95,8 +95,7 @@ public:
                           [&](const Use& use) { return use.access == Access::Read && ctes.contains(use.name); });
         }
         lineage.tables.insert(lineage.tables.end(), relations_.begin(), relations_.end());
-        if (lineage.isDbtModel && !target_.empty())
-            lineage.tables.push_back({script::lowered(target_), Access::Build, 1});
+        if (lineage.isDbtModel && !target_.empty()) lineage.tables.push_back({lowered(target_), Access::Build, 1});
     }
 
 private:
@@ -142,7 +141,7 @@ private:
             if (!script::isLiteral(spelling.text()) && (!spelling.isKnown() || !isSource)) {
                 findings.unresolved(call.line);
             } else if (!spelling.text().empty()) {
-                relations_.push_back({script::lowered(spelling.text()), Access::Read, call.line});
+                relations_.push_back({lowered(spelling.text()), Access::Read, call.line});
             }
         }
         return relation(schema, name, call.name, Value(kRelation, call.line));

@@ -86,24 +86,10 @@ bool isName(std::string_view text) {
     return !text.empty() && isNameStart(text.front()) && std::ranges::all_of(text, isNamePart);
 }
 
-std::string lowered(std::string_view text) {
-    std::string lower(text);
-    for (char& letter : lower) {
-        if (isCapital(letter)) letter = static_cast<char>(letter - 'A' + 'a');
-    }
-    return lower;
-}
-
 std::string withUnixLines(std::string_view text) {
     std::string plain(text);
     std::erase(plain, '\r');
     return plain;
-}
-
-std::string_view trimmed(std::string_view text) {
-    while (!text.empty() && isBlank(text.front())) text.remove_prefix(1);
-    while (!text.empty() && isBlank(text.back())) text.remove_suffix(1);
-    return text;
 }
 
 std::string_view baseName(std::string_view path) {

@@ -1,4 +1,6 @@
 #pragma once
+#include "core/model/ascii.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -6,12 +8,6 @@
 
 namespace nightjar::lineage::script {
 
-constexpr bool isBlank(char letter) {
-    return letter == ' ' || (letter >= '\t' && letter <= '\r');
-}
-constexpr bool isDigit(char letter) {
-    return letter >= '0' && letter <= '9';
-}
 constexpr bool isNameStart(char letter) {
     return letter == '_' || (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
 }
@@ -28,9 +24,7 @@ constexpr bool contains(std::string_view text, std::string_view part) {
 [[nodiscard]] bool hasWordAmong(std::string_view name, std::string_view list);
 
 [[nodiscard]] bool isName(std::string_view text);
-[[nodiscard]] std::string lowered(std::string_view text);
 [[nodiscard]] std::string withUnixLines(std::string_view text);
-[[nodiscard]] std::string_view trimmed(std::string_view text);
 [[nodiscard]] std::string_view baseName(std::string_view path);
 [[nodiscard]] std::string_view folderName(std::string_view path);
 /// The whole of `text` as a decimal number that is small enough to compute with.

@@ -134,7 +134,7 @@ void Interpreter::read(const Launch& launch) {
     const Value input = launch.input.isNone() ? Value() : launch.input;
     if (options.has("d") && names.size() == 1 && isRead) return heap_.assign(cellOf(names[0].text()), input);
     const Value separators = variable("IFS", launch.line).value_or(Value());
-    const std::string_view separator = !isRead ? "\n" : script::trimmed(separators.spelling()).substr(0, 1);
+    const std::string_view separator = !isRead ? "\n" : trimmed(separators.spelling()).substr(0, 1);
     const bool isKnown = input.asText() && input.asText()->isKnown();
     const Fields fields =
         isKnown ? script::split(script::stripped(*input.asText()), separator) : Fields{SqlText::unknown(launch.line)};

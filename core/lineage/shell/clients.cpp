@@ -142,7 +142,7 @@ private:
 
     void send(const Value& text) {
         for (const SqlText& spelling : script::textsOf(text, launch_.line)) {
-            const std::string lower = script::lowered(spelling.text());
+            const std::string lower = lowered(spelling.text());
             setsOwnRule_ = setsOwnRule_ || script::contains(lower, "on_error_stop") ||
                            script::contains(lower, "sqlerror") || script::contains(lower, ":on error") ||
                            script::contains(lower, "exit_on_error");
@@ -154,7 +154,7 @@ private:
     /// Some clients go on after a failed statement and end with status 0, unless they are told otherwise.
     void warnIfErrorsPass() const {
         if (!sentAny_ || setsOwnRule_) return;
-        const std::string arguments = script::lowered(joined(launch_.arguments).text());
+        const std::string arguments = lowered(joined(launch_.arguments).text());
         std::string_view remedy;
         if (launch_.program == "psql" && runsScript_ && !script::contains(arguments, "on_error_stop")) {
             remedy = "add `-v ON_ERROR_STOP=1`";

@@ -43,8 +43,7 @@ struct FieldList {
 Piece pieceOf(SqlText text, bool splits) {
     if (!splits) return {.fields = {std::move(text)}};
     const std::string& whole = text.text();
-    return {script::split(text, {}), !whole.empty() && script::isBlank(whole.front()),
-            !whole.empty() && script::isBlank(whole.back())};
+    return {script::split(text, {}), !whole.empty() && isBlank(whole.front()), !whole.empty() && isBlank(whole.back())};
 }
 
 std::size_t bytesIn(const Fields& fields) {
@@ -362,8 +361,8 @@ void Interpreter::assign(const Assignment& assignment) {
     if (assignment.appends && cell.isAssigned)
         return heap_.append(cell, value, word.empty() ? 1 : lineOf(word[0].line));
     // A switch at the top of a script is there to be flipped.
-    const bool isSwitch = scope_ == globals_ &&
-                          isAmong(script::lowered(value.spelling().substr(0, 6)), "0 1 true false yes no y n on off");
+    const bool isSwitch =
+        scope_ == globals_ && isAmong(lowered(value.spelling().substr(0, 6)), "0 1 true false yes no y n on off");
     heap_.assign(cell, isSwitch ? Value::assumed(value) : std::move(value));
 }
 

@@ -134,7 +134,7 @@ Value cutField(const Launch& launch) {
     return fieldOfLine(launch, separator ? separator->text() : std::string_view(), script::integerIn(field));
 }
 
-Value counted(const Launch& launch) {
+Value numberSequence(const Launch& launch) {
     const Options options(launch.arguments, {}, Options::Style::Clustered);
     if (options.operands.empty() || options.operands.size() > 2 || options.has("f s")) return {};
     const auto first = options.operands.size() == 2 ? script::integerIn(options.operands.front().text()) : 1;
@@ -175,7 +175,7 @@ std::optional<Value> runFilter(const Launch& launch) {
     if (program == "sed") return streamEdited(launch);
     if (program == "tr") return translated(launch);
     if (isAmong(program, "cut awk") && !launch.input.isNone()) return cutField(launch);
-    if (program == "seq") return counted(launch);
+    if (program == "seq") return numberSequence(launch);
     if (isAmong(program, "dirname basename readlink realpath which")) return pathPart(launch);
     if (program == "pwd") return Value(launch.folder, launch.line);
     if (program == "mktemp")

@@ -278,7 +278,7 @@ Flow Interpreter::runWhile(const Command& command, const Plumbing& plumbing) {
         body.input = Value::none();
         if (plumbing.input.asText() && plumbing.input.asText()->isKnown())
             rows = script::split(*plumbing.input.asText(), "\n");
-        std::erase_if(rows, [](const SqlText& row) { return script::trimmed(row.text()).empty(); });
+        std::erase_if(rows, [](const SqlText& row) { return trimmed(row.text()).empty(); });
         if (!findings_.mayUnroll(rows.size())) rows.clear();
         test.input = Value();
     }

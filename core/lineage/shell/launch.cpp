@@ -27,7 +27,7 @@ Options::Options(Arguments arguments, std::string_view withValue, Style style) {
         const SqlText& argument = arguments[index];
         const std::string_view text = argument.text();
         const std::size_t dashes = text.starts_with("--") ? 2 : text.starts_with('-') ? 1 : 0;
-        const bool isOption = dashes > 0 && text.size() > dashes && !script::isBlank(text[dashes]);
+        const bool isOption = dashes > 0 && text.size() > dashes && !isBlank(text[dashes]);
         if (text == "--") continue;
         if (!isOption && style == Style::Leading) {
             operands.assign(arguments.begin() + static_cast<std::ptrdiff_t>(index), arguments.end());

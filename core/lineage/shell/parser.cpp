@@ -324,7 +324,7 @@ void Parser::arrayElements(Assignment& array) {
 }
 
 bool Parser::redirect(Command& command) {
-    const std::size_t digits = script::isDigit(peek()) || (peek() == '&' && peek(1) == '>') ? 1 : 0;
+    const std::size_t digits = isDigit(peek()) || (peek() == '&' && peek(1) == '>') ? 1 : 0;
     if (peek(digits) != '<' && peek(digits) != '>') return false;
     const bool isStandard = digits == 0 || script::contains("01&", rest().substr(0, 1));
     at_ += digits;

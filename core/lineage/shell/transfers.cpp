@@ -76,7 +76,7 @@ public:
     void bulkCopy() {
         if (launch_.arguments.size() < 2) return;
         const SqlText& subject = launch_.arguments[0];
-        const std::string direction = script::lowered(launch_.arguments[1].text());
+        const std::string direction = lowered(launch_.arguments[1].text());
         SqlScanner session(Dialect::TSql, findings_.options, findings_.lineage);
         if (direction == "queryout") findings_.sql(session, Value(subject), launch_.line);
         if (direction == "in" || direction == "out") {

@@ -15,7 +15,7 @@ void addLiteral(Word& word, const SqlText& text, bool quoted) {
 }
 
 bool isSpecialParameter(char letter) {
-    return script::isDigit(letter) || std::string_view("@*#?$!-").find(letter) != std::string_view::npos;
+    return isDigit(letter) || std::string_view("@*#?$!-").find(letter) != std::string_view::npos;
 }
 
 }  // namespace

@@ -233,10 +233,10 @@ private:
     }
 
     void runScript(Job& job, const SourceFile& source, const JobDeclaration& declaration) {
-        const bool hasWindowsMark = !windowsMarkOf(source).empty();
         if (source.isSql()) {
-            return hasWindowsMark ? runGenerated(job, withoutWindowsMarks(source), "is the script in plain UTF-8")
-                                  : runSql(job);
+            return hasWindowsMark(source)
+                       ? runGenerated(job, withoutWindowsMarks(source), "is the script in plain UTF-8")
+                       : runSql(job);
         }
         job.command = scriptCommand(source, settings_);
         if (declaration.command) return;
@@ -246,7 +246,7 @@ private:
                                "role = \"other\" under [jobs.\"{0}\"]",
                                job.name, extensionOf(job.path)),
                    job.path);
-        } else if (hasWindowsMark && !isCompiled(source)) {
+        } else if (hasWindowsMark(source) && !isCompiled(source)) {
             runPlainCopy(job, source);
         }
     }
@@ -267,16 +267,10 @@ private:
     void checkWindowsMarks(const Job& job, const JobCandidate& candidate) {
         for (const FileIndex file : candidate.reach.files) {
             const SourceFile& source = scripts_.source(file);
-            const std::string_view mark = windowsMarkOf(source);
             const bool isSwapped = file == candidate.file && job.runFile != job.path;
-            if (mark.empty() || isSwapped || (isCompiled(source) && candidate.declaration.command)) continue;
-            if (source.isSql() && (!source.isWide() || settings_.dialect == Dialect::TSql)) continue;
-            // The others stop at once, but a shell goes on with wrong names and values.
-            const bool isShell = source.language() == lineage::Language::Shell;
-            report(isShell ? Severity::Error : Severity::Warning,
-                   fmt::format("this script {}, so {}; save it as UTF-8 without a byte order mark, and with LF", mark,
-                               isShell ? "a shell would misread it" : "it will fail"),
-                   source.path(), 1);
+            if (isSwapped || (isCompiled(source) && candidate.declaration.command)) continue;
+            if (const auto problem = problemOfWindowsMark(source, settings_.dialect))
+                drafts_.problems.push_back(*problem);
         }
     }
 

@@ -2,14 +2,14 @@
 
 #include <QByteArray>
 
+#include <fmt/format.h>
+
 namespace nightjar::project {
 namespace {
 
 bool startsWithUtf8Mark(const FileText& script) {
     return script.bytes()->starts_with("\xEF\xBB\xBF");
 }
-
-}  // namespace
 
 std::string_view windowsMarkOf(const FileText& script) {
     if (!script.language()) return {};
@@ -19,6 +19,23 @@ std::string_view windowsMarkOf(const FileText& script) {
     }
     const bool mindsTheMark = script.language() != lineage::Language::Python;
     return mindsTheMark && startsWithUtf8Mark(script) ? "starts with a byte order mark" : "";
+}
+
+}  // namespace
+
+bool hasWindowsMark(const FileText& script) {
+    return !windowsMarkOf(script).empty();
+}
+
+std::optional<Problem> problemOfWindowsMark(const FileText& script, Dialect dialect) {
+    // The usual SQL clients skip a byte order mark, and SQL Server's reads UTF-16.
+    if (!hasWindowsMark(script) || (script.isSql() && (!script.isWide() || dialect == Dialect::TSql))) return {};
+    // The others stop at once, but a shell goes on with wrong names and values.
+    const bool isShell = script.language() == lineage::Language::Shell;
+    return Problem{isShell ? Severity::Error : Severity::Warning,
+                   fmt::format("this script {}, so {}; save it as UTF-8 without a byte order mark, and with LF",
+                               windowsMarkOf(script), isShell ? "a shell would misread it" : "it will fail"),
+                   script.path(), 1};
 }
 
 std::string withoutWindowsMarks(const FileText& script) {

@@ -18,7 +18,7 @@ bool isMySqlBanner(std::string_view line) {
 /// The database that a lone `USE` statement names; empty for any other.
 std::string_view usedDatabase(std::string_view sql) {
     sql = withoutComments(sql);
-    if (!takePrefix(sql, "use") || sql.empty() || (!isSpace(sql.front()) && sql.front() != '`')) return {};
+    if (!takePrefix(sql, "use") || sql.empty() || (!isBlank(sql.front()) && sql.front() != '`')) return {};
     if (sql.ends_with(';')) sql.remove_suffix(1);
     sql = trimmed(sql);
     if (sql.find_first_of(";\n") != sql.npos) return {};
@@ -51,8 +51,8 @@ std::optional<GeneralLine> splitGeneralLine(std::string_view line) {
     parts.command = trimmed(line.substr(0, tab));
     parts.argument = line.substr(std::min(tab + 1, line.size()));
     // "Query" or "Init DB", but not the "AS total" of an indented "1 AS total".
-    const bool isCommand = parts.command.size() >= 4 && parts.command[0] != lower(parts.command[0]) &&
-                           parts.command[1] == lower(parts.command[1]) &&
+    const bool isCommand = parts.command.size() >= 4 && parts.command[0] != toLower(parts.command[0]) &&
+                           parts.command[1] == toLower(parts.command[1]) &&
                            std::ranges::all_of(parts.command, [](char at) { return isLetter(at) || at == ' '; });
     if (!isCommand || (tab == line.size() && parts.command != "Quit")) return std::nullopt;
     return parts;

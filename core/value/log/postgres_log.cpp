@@ -32,7 +32,7 @@ std::string_view preparedQuery(std::string_view sql) {
     std::string_view rest = withoutComments(sql);
     if (!takePrefix(rest, "prepare")) return sql;
     for (; rest.size() > 3; rest.remove_prefix(1)) {
-        const bool apart = (isSpace(rest[0]) || rest[0] == ')') && (isSpace(rest[3]) || rest[3] == '(');
+        const bool apart = (isBlank(rest[0]) || rest[0] == ')') && (isBlank(rest[3]) || rest[3] == '(');
         if (apart && sameWord(rest.substr(1, 2), "as")) return rest.substr(3);
     }
     return sql;

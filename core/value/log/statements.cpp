@@ -37,7 +37,7 @@ void addShapes(std::string_view sql, const Variables& vars, std::vector<std::str
             skipPast(sql, "}");
         } else {
             if (sql.front() == ';' && !shapes.back().empty()) shapes.emplace_back();
-            if (isLetter(sql.front()) || (sql.front() & 0x80) != 0) shapes.back() += lower(sql.front());
+            if (isLetter(sql.front()) || (sql.front() & 0x80) != 0) shapes.back() += toLower(sql.front());
             sql.remove_prefix(1);
         }
     }
@@ -63,7 +63,7 @@ bool looksLikeSql(std::string_view text) {
     std::string_view sql = withoutComments(text);
     if (sql.size() != trimmed(text).size() || sql.starts_with('(')) return true;
     const auto length = static_cast<std::size_t>(std::ranges::find_if_not(sql, isLetter) - sql.begin());
-    if (length < sql.size() && !isSpace(sql[length]) && sql[length] != ';' && sql[length] != '*') return false;
+    if (length < sql.size() && !isBlank(sql[length]) && sql[length] != ';' && sql[length] != '*') return false;
     constexpr std::array kVerbs{"select", "with",     "insert", "update",  "delete", "merge",    "create", "drop",
                                 "alter",  "truncate", "table",  "explain", "copy",   "call",     "set",    "use",
                                 "show",   "begin",    "commit", "from",    "values", "describe", "grant",  "rollback"};

@@ -27,7 +27,7 @@ struct Outcome {
 };
 
 QJsonValue withoutWhatVaries(const QJsonValue& value) {
-    static const QSet<QString> kVarying{"started", "ended", "starts_at", "forecast"};
+    static const QSet<QString> kVarying{"started", "ended", "starts_at", "forecast", "findings"};
     if (value.isArray()) {
         QJsonArray items;
         for (const QJsonValue item : value.toArray()) items.append(withoutWhatVaries(item));
@@ -117,6 +117,9 @@ class FormsTest : public QObject {
             const int line = problem["line"].toInt();
             text += problem["path"].toString() + (line > 0 ? QString(":%1: ").arg(line) : ": ") +
                     problem["message"].toString() + '\n';
+        }
+        for (const QJsonValue finding : document["findings"].toArray()) {
+            text += QString("%1: %2; %3\n").arg(finding["subject"].toString(), finding["message"].toString(), finding["remedy"].toString());
         }
         for (const QJsonValue job : document["jobs"].toArray()) {
             if (job["state"] != "failed") continue;

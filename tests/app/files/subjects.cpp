@@ -162,7 +162,7 @@ std::vector<Subject> hostFiles() {
     const QString marked = "known_hosts: it has a byte order mark or Windows line ends; save it";
     const QString unknown = "known_hosts";
     const QString noKey = "identity is no private key|identity cannot be read";
-    const QString revoked = "is revoked in .*known_hosts";
+    const QString unsourced = "secrets.env cannot be read, or ends the shell";
     return {
         {"env_file",
          "secrets.env",
@@ -170,16 +170,16 @@ std::vector<Subject> hostFiles() {
          longLine("#"),
          {{"nightjar.toml", kSettings + "jobs.a.command = 'echo \"[$first][$last]\" >>$out/ledger'\n"
                                         "hosts.here.env_file = 'secrets.env'\n"}},
-         {kRun},
+         {"doctor DIR", kRun},
          {{Empty, "\\[\\]\\[\\]"},
-          {Cut, "secrets.env: .*(Unterminated|unexpected EOF)"},
-          {Utf16, "secrets.env is UTF-16.*save it"}}},
+          {Cut, "secrets.env: .*(Unterminated|unexpected EOF)|" + unsourced},
+          {Utf16, "secrets.env is UTF-16.*save it|" + unsourced}}},
         {"known_hosts",
          "known_hosts",
          "@KNOWN_HOSTS@",
          longLine("#"),
          project,
-         {kRun},
+         {"doctor DIR", kRun},
          {{Empty, "is unknown; .*known_hosts"},
           {Cut, unknown},
           {Huge, "known_hosts: it is above 16"},
@@ -198,7 +198,7 @@ std::vector<Subject> hostFiles() {
          "@IDENTITY@",
          longLine("", ' '),
          project,
-         {kRun},
+         {"doctor DIR", kRun},
          {{Empty, noKey}, {Cut, noKey}, {Huge, noKey}, {Utf16, noKey}}},
     };
 }
@@ -214,7 +214,7 @@ std::vector<Subject> projectFiles() {
          longLine("#"),
          {{"source.sql", kSource}},
          kGraphCommands + kRunCommands +
-             QStringList{"why DIR source note", "members DIR", "retire DIR note --dry-run",
+             QStringList{"why DIR source note", "members DIR", "doctor DIR", "retire DIR note --dry-run",
                          "hold DIR note --date 2026-03-03"},
          {{Empty, kAsIfBlank},
           {Cut, "nightjar.toml:\\d+: .*not valid TOML"},
