@@ -19,7 +19,8 @@ FAILURE_RATE = 0.04
 MISHAPS = {"none": 3, "a killed job": 1, "a killed process group": 1, "a cancel": 1, "a cut connection": 3}
 SERVE_KILL_RATE = 0.25
 # How far each may rise from the second quarter of the nights to the last: a share, and a constant.
-SLACK = {"memory, KiB": (0.03, 512), "descriptors": (0, 3), "threads": (0, 2), "store, KiB": (0.1, 0),
+# Pools add threads as they need them, and each brings descriptors and about a MiB.
+SLACK = {"memory, KiB": (0.05, 1024), "descriptors": (0, 4), "threads": (0, 2), "store, KiB": (0.1, 0),
          "write-ahead log, KiB": (0.25, 0), "spools, files": (0.25, 0), "spools, KiB": (0.25, 0),
          "processes on hosts": (0, 6)}
 SETTINGS = """
