@@ -76,7 +76,6 @@ public:
 
     [[nodiscard]] Result<Edit> plan(const SettingChange& change) const {
         const KeyPath key = change.key;
-        if (key.empty()) return failure("a setting needs a key");
         // Down to the deepest table that exists, noting the last that is written with a header or with braces.
         const toml::table *table = &root_, *holder = &root_;
         std::size_t depth = 0, holderDepth = 0;
@@ -298,11 +297,12 @@ Result<> applySomeChanges(std::string& text, std::span<const SettingChange>& cha
     // By the first two keys as well, since a change can decide which section a later one belongs in.
     std::set<std::string> owners, subjects;
     for (; !changes.empty(); changes = changes.subspan(1)) {
+        const KeyPath key = changes.front().key;
+        if (key.empty()) return failure("a setting needs a key");
+        if (!subjects.insert(tomlKey(key.first(key.size() > 2 ? 2 : 1))).second) break;
         auto edit = layout.plan(changes.front());
         if (!edit) return tl::unexpected(edit.error());
-        const KeyPath key = changes.front().key;
-        if (!owners.insert(edit->owner).second || !subjects.insert(tomlKey(key.first(key.size() > 2 ? 2 : 1))).second)
-            break;
+        if (!owners.insert(edit->owner).second) break;
         std::ranges::move(edit->splices, std::back_inserter(splices));
         if (!edit->newSection.empty()) sections.push_back(std::move(edit->newSection));
     }

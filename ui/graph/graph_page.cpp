@@ -59,6 +59,7 @@ GraphPage::GraphPage(Workspace& workspace, const FailureSource& failures)
     connect(view_, &GraphView::foldActivated, lens_,
             [this](const std::string& fold) { lens_->setFolded(fold, false); });
     connect(&failures, &FailureSource::changed, view_, qOverload<>(&QWidget::update));
+    connect(view_, &GraphView::edgeChosen, inspector_, &Inspector::explainEdge);
     connect(inspector_, &Inspector::edgeExplained, view_, &GraphView::setExplainedParent);
     connect(lens_, &GraphLens::changed, this, &GraphPage::showLens);
     connect(commands_->criticalChain, &QAction::toggled, this, &GraphPage::showLitPath);

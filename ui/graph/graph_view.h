@@ -59,6 +59,8 @@ Q_SIGNALS:
     /// By a double click or Enter.
     void jobActivated();
     void foldActivated(const std::string& fold);
+    /// The user clicked the edge from that job to the one that is now selected.
+    void edgeChosen(const std::string& parent);
     /// The user dragged from one job to another.
     void edgeDrawn(const std::string& from, const std::string& to);
     /// For the selection, which may be empty.

@@ -1,6 +1,7 @@
 // The mouse and the keyboard in a GraphView.
 #include "ui/graph/graph_view.h"
 
+#include "ui/graph/view/edge_finder.h"
 #include "ui/graph/view/painters.h"
 #include "ui/kit/text.h"
 
@@ -123,7 +124,7 @@ void GraphView::mousePressEvent(QMouseEvent* event) {
 void GraphView::mouseMoveEvent(QMouseEvent* event) {
     const QPointF position = event->position();
     if (!drag_ || drag_->kind == Drag::Kind::Edge) hover(nodeAt(position));
-    if (!drag_) return;
+    if (!drag_) return setCursor(edgeAt(scene_, viewport_, position) ? Qt::PointingHandCursor : Qt::ArrowCursor);
     const auto distance = position - drag_->position;
     if (!drag_->hasBegun && distance.manhattanLength() < QApplication::startDragDistance()) return;
     drag_->hasBegun = true;
@@ -150,6 +151,12 @@ void GraphView::mouseReleaseEvent(QMouseEvent* event) {
 
 void GraphView::finishDrag(const Drag& drag, Qt::KeyboardModifiers modifiers) {
     const auto node = nodeAt(drag.position);
+    if (const auto edge = edgeAt(scene_, viewport_, drag.position); edge && !node && !drag.hasBegun) {
+        const std::string parent = scene_.node(edge->from).name;
+        choose({&edge->to, 1});
+        Q_EMIT edgeChosen(parent);
+        return;
+    }
     const bool isInPlace = node && drag.kind == Drag::Kind::Edge && scene_.node(*node).name == drag.from;
     if (!drag.hasBegun || isInPlace)
         return choose({node ? &*node : nullptr, node ? 1U : 0U}, drag.kind == Drag::Kind::Band);

@@ -100,6 +100,23 @@ private Q_SLOTS:
         }
     }
 
+    void explainsTheEdgeThatIsClicked() {
+        const ScratchFolder project;
+        writeShop(project);
+        project.write("dws/revenue.sql", "INSERT INTO dws_revenue SELECT * FROM ods_orders, ods_rates;");
+        const Driver driver(project);
+        for (const char* source : {"rates", "orders"}) {
+            const QRect from = driver.graph().cardRect(std::string("ods/") + source);
+            const QRect to = driver.graph().cardRect("dws/revenue");
+            const QPoint middle((from.right() + to.left()) / 2, (from.center().y() + to.center().y()) / 2);
+            QTest::mouseClick(&driver.graph(), Qt::LeftButton, {}, middle);
+            QCOMPARE(driver.selectedJob(), "dws/revenue");
+            QCOMPARE(driver.labelText("edgeTable"), QString("ods_") + source);
+            QTest::mouseClick(&driver.graph(), Qt::LeftButton, {}, middle + QPoint(0, 200));
+            QCOMPARE(driver.selectedJob(), "");
+        }
+    }
+
     void createsAJobFromATemplate() {
         const ScratchFolder project;
         writeShop(project);

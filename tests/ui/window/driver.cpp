@@ -18,10 +18,11 @@ Driver::Driver(const ScratchFolder& project, ui::Preferences preferences) : wind
 }
 
 QAbstractButton* Driver::button(const QString& text, const QWidget* within) const {
-    for (auto* each : (within ? within : &window)->findChildren<QAbstractButton*>()) {
-        if (each->isVisible() && (each->text() == text || each->accessibleName() == text)) return each;
-    }
-    return nullptr;
+    auto buttons = (within ? within : &window)->findChildren<QAbstractButton*>();
+    buttons.removeIf([](const QAbstractButton* each) { return !each->isVisible(); });
+    auto found = std::ranges::find(buttons, text, &QAbstractButton::accessibleName);
+    if (found == buttons.end()) found = std::ranges::find(buttons, text, &QAbstractButton::text);
+    return found == buttons.end() ? nullptr : *found;
 }
 
 QString Driver::labelText(const char* name, const char* within) const {

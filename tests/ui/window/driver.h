@@ -25,7 +25,7 @@ public:
     [[nodiscard]] Widget* find(const char* name) const {
         return window.findChild<Widget*>(name);
     }
-    /// The visible one with that text or accessible name; null if there is none.
+    /// The visible one with that accessible name, or else that text; null if there is none.
     [[nodiscard]] QAbstractButton* button(const QString& text, const QWidget* within = nullptr) const;
     [[nodiscard]] QString labelText(const char* name, const char* within = nullptr) const;
     [[nodiscard]] QStringList titlesIn(const char* list) const;

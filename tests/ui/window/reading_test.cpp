@@ -11,7 +11,8 @@ using namespace nightjar::test;
 class ReadingTest : public QObject {
     Q_OBJECT
 
-    static constexpr std::string_view kSettings = "[project]\ndialect = \"postgres\"\n[runners]\nsql = 'test $NIGHTJAR_JOB != dws/sum'\n";
+    static constexpr std::string_view kSettings =
+        "[project]\ndialect = \"postgres\"\n[runners]\nsql = 'test $NIGHTJAR_JOB != dws/sum'\n";
 
     static void writeChain(const ScratchFolder& project, std::string_view more = {}) {
         project.write("nightjar.toml", std::string(kSettings).append(more));
@@ -63,7 +64,8 @@ private Q_SLOTS:
         driver.choose("Fold", "Folders");
         WAIT_FOR(driver.cards() == "ads/* dwd/clean dws/sum ods/*");
         const auto& scene = driver.graph().scene();
-        QVERIFY((scene.stateCountsOf(*scene.holderOf("ads/top")) == std::map<JobState, std::size_t>{{JobState::Blocked, 2}}));
+        QVERIFY((scene.stateCountsOf(*scene.holderOf("ads/top")) ==
+                 std::map<JobState, std::size_t>{{JobState::Blocked, 2}}));
         driver.clickJob("ods/b");
         QCOMPARE(driver.titlesIn("selectedJobs"), QStringList({"ods/a@chess", "ods/a@go", "ods/b"}));
         QTest::mouseDClick(&driver.graph(), Qt::LeftButton, {}, driver.graph().cardRect("ods/b").center());
@@ -79,7 +81,9 @@ private Q_SLOTS:
 
     void filtersByNameAndStateAndColoursByHost() {
         const ScratchFolder project;
-        writeChain(project, "[hosts.one]\nlabels = [\"x\"]\n[hosts.two]\nlabels = [\"y\"]\n[jobs.\"**\"]\nneeds = \"x\"\n[jobs.\"ods/b\"]\nneeds = \"y\"\n");
+        writeChain(project,
+                   "[hosts.one]\nlabels = [\"x\"]\n[hosts.two]\nlabels = [\"y\"]\n[jobs.\"**\"]\nneeds = "
+                   "\"x\"\n[jobs.\"ods/b\"]\nneeds = \"y\"\n");
         const Driver driver(project);
         driver.press(Qt::Key_F, Qt::ControlModifier | Qt::ShiftModifier);
         driver.type("ODS/*");
@@ -108,7 +112,9 @@ private Q_SLOTS:
 
     void lightsTheCriticalChainThroughTables() {
         const ScratchFolder project;
-        writeChain(project, "[jobs.\"**\"]\nestimate = 60\n[jobs.\"ods/b\"]\nestimate = \"1h\"\n[jobs.\"ads/top\"]\nestimate = 120\n");
+        writeChain(
+            project,
+            "[jobs.\"**\"]\nestimate = 60\n[jobs.\"ods/b\"]\nestimate = \"1h\"\n[jobs.\"ads/top\"]\nestimate = 120\n");
         const Driver driver(project);
         driver.choose("Colour", "Length");
         WAIT_FOR(captionOf(driver, "ods/b") == "Estimated at 1 h");

@@ -169,6 +169,11 @@ void EdgeSection::showJob(const std::string& job) {
     }
 }
 
+void EdgeSection::showEdgeFrom(const std::string& parent) {
+    const auto link = std::ranges::find(links_, parent, &Link::parent);
+    if (link != links_.end()) showLink(static_cast<std::size_t>(link - links_.begin()));
+}
+
 void EdgeSection::changeEdge(const QString& description, decltype(project::changesToSwitchOff)* changesFor) {
     const Graph& graph = revision_->graph;
     const std::string& parent = links_[index_].parent;

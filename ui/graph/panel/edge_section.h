@@ -14,6 +14,7 @@ class EdgeSection : public InspectorSection {
 public:
     explicit EdgeSection(Workspace& workspace);
     void showJob(const std::string& job) override;
+    void showEdgeFrom(const std::string& parent);
 
 Q_SIGNALS:
     /// The earlier job of the edge that is shown; empty if there is none.

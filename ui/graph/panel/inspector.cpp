@@ -20,6 +20,7 @@ namespace nightjar::ui {
 
 Inspector::Inspector(Workspace& workspace, JobActions& actions)
     : workspace_(workspace),
+      edges_(new EdgeSection(workspace)),
       script_(new SourcePane(workspace)),
       form_(new SettingsForm(workspace, SettingFields::ofJob())),
       settings_(scrolling(form_)),
@@ -27,7 +28,8 @@ Inspector::Inspector(Workspace& workspace, JobActions& actions)
     setObjectName("inspector");
     setAccessibleName(tr("Inspector"));
     auto* history = new HistoryTab(workspace);
-    addTab(tr("Overview"), scrolling(makeOverview(actions)));
+    overviewTab_ = scrolling(makeOverview(actions));
+    addTab(tr("Overview"), overviewTab_);
     addTab(tr("Script"), script_);
     addTab(tr("Log"), log_);
     addTab(tr("History"), history);
@@ -49,12 +51,11 @@ Inspector::Inspector(Workspace& workspace, JobActions& actions)
 }
 
 QWidget* Inspector::makeOverview(JobActions& actions) {
-    auto* edges = new EdgeSection(workspace_);
-    connect(edges, &EdgeSection::explained, this, &Inspector::edgeExplained);
+    connect(edges_, &EdgeSection::explained, this, &Inspector::edgeExplained);
     sections_ = {new HoldSection(workspace_, actions.release),
                  new WaitSection(workspace_),
                  new UnresolvedSection(workspace_),
-                 edges,
+                 edges_,
                  new OffEdgesSection(workspace_),
                  new RulesSection(workspace_)};
     sections_.insert(sections_.end(), workspace_.inspectorSections().begin(), workspace_.inspectorSections().end());
@@ -114,6 +115,12 @@ void Inspector::aimForm() {
 void Inspector::showSettings(const char* key) {
     showTab(settings_);
     form_->focusOn(key);
+}
+
+void Inspector::explainEdge(const std::string& parent) {
+    edges_->showEdgeFrom(parent);
+    showTab(overviewTab_);
+    overviewTab_->ensureWidgetVisible(edges_, 0, 0);
 }
 
 void Inspector::showLog() {

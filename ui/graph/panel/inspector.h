@@ -2,8 +2,11 @@
 #include "ui/graph/panel/side_panel.h"
 #include "ui/shell/workspace.h"
 
+class QScrollArea;
+
 namespace nightjar::ui {
 
+class EdgeSection;
 class JobActions;
 class LogTab;
 class SettingsForm;
@@ -22,6 +25,8 @@ public:
     void showSource(const SourceLocation& where);
     /// The log of a job that is running or has failed; the script of any other.
     void showDetails();
+    /// The edge from that job into the selected one.
+    void explainEdge(const std::string& parent);
 
 Q_SIGNALS:
     void edgeExplained(const std::string& parent);
@@ -37,6 +42,8 @@ private:
     Workspace& workspace_;
     std::vector<InspectorSection*> sections_;
     QVBoxLayout* overview_ = nullptr;
+    QScrollArea* overviewTab_ = nullptr;
+    EdgeSection* edges_;
     InspectorSection* lastLines_ = nullptr;
     SourcePane* script_;
     SettingsForm* form_;

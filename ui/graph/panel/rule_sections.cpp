@@ -92,6 +92,10 @@ RulesSection::Rules RulesSection::rulesOf(const Job& job, const Revision& revisi
         rules.append({tr("Pool"), tr("%1, %2 at a time").arg(toQt(name), QString::number(pool->second))});
     }
     if (settings.memory) rules.append({tr("Memory"), toQt(formatBytes(*settings.memory))});
+    if (settings.cpus) rules.append({tr("CPUs"), QString::number(*settings.cpus)});
+    if (!settings.partition.empty()) rules.append({tr("Partition"), toQt(settings.partition)});
+    if (settings.canary > 0 && !job.family.empty())
+        rules.append({tr("Canary"), tr("After a change, %1 first").arg(settings.canary)});
     if (settings.retries > 0) rules.append({tr("Retries"), retriesText(settings)});
     if (settings.timeout) rules.append({tr("Timeout"), durationText(*settings.timeout)});
     return rules;
