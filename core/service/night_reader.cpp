@@ -117,6 +117,26 @@ NightStatus loadNightStatus(store::Transaction& transaction, BusinessDate date, 
     return night;
 }
 
+Result<std::vector<std::string>> unacceptedJobs(store::Store& store, const Graph& graph) {
+    return store.read(store::acceptedJobs).map([&](const std::set<std::string>& accepted) {
+        std::vector<std::string> jobs;
+        for (const Job& job : graph.jobs()) {
+            if (!job.settings.retired && !control::isAccepted(job, accepted)) jobs.push_back(job.name);
+        }
+        return jobs;
+    });
+}
+
+const JobStatus* firstStalledJob(const NightStatus& night) {
+    if (night.run.state != RunState::Running || !night.revision ||
+        std::ranges::any_of(night.jobs, isLive, &JobStatus::state))
+        return nullptr;
+    for (const JobId id : night.revision->graph.topologicalOrder()) {
+        if (night.jobs[id.index()].state == JobState::Waiting) return &night.jobs[id.index()];
+    }
+    return nullptr;
+}
+
 Result<RunPreview> previewRequest(store::Store& store, const RevisionPtr& revision, const Request& request) {
     const auto preview = [&](store::Transaction& transaction) -> Result<RunPreview> {
         const RunState state = store::loadRun(transaction, request.date).value_or(Run{}).state;

@@ -14,4 +14,10 @@ namespace nightjar::service {
 [[nodiscard]] Result<RunPreview> previewRequest(store::Store& store, const RevisionPtr& revision,
                                                 const Request& request);
 
+/// Those that the schedule would hold, because nobody has run or accepted them.
+[[nodiscard]] Result<std::vector<std::string>> unacceptedJobs(store::Store& store, const Graph& graph);
+
+/// While a date runs and none of its jobs does, the waiting job that is furthest upstream; else null.
+[[nodiscard]] const JobStatus* firstStalledJob(const NightStatus& night);
+
 }  // namespace nightjar::service

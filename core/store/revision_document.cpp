@@ -336,10 +336,20 @@ Graph decodeGraph(Element json) {
 }  // namespace
 
 std::string encodeRevision(const Revision& revision) {
-    document::Json json = document::encode(revision);
-    json["jobs"] = document::encode(revision.graph.jobs());
-    json["edges"] = document::encode(revision.graph.edges());
-    return json.dump(-1, ' ', false, document::Json::error_handler_t::replace);
+    const auto dump = [](const auto& value) {
+        return document::encode(value).dump(-1, ' ', false, document::Json::error_handler_t::replace);
+    };
+    std::string text = dump(revision);
+    text.pop_back();
+    // One element at a time: a whole graph as JSON values takes several times the memory of its text.
+    const auto addList = [&](std::string_view key, const auto& elements) {
+        text.append(",\"").append(key).append("\":[");
+        for (const auto& element : elements) text.append(text.back() == '[' ? "" : ",").append(dump(element));
+        text += ']';
+    };
+    addList("jobs", revision.graph.jobs());
+    addList("edges", revision.graph.edges());
+    return text += '}';
 }
 
 Result<Revision> decodeRevision(std::string_view text) {

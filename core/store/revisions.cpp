@@ -21,7 +21,7 @@ RevisionId saveRevision(Transaction& transaction, const Revision& revision, Inst
     const std::string document = encodeRevision(revision);
     std::vector<std::string> fileDigests;
     for (const ProjectFile& file : revision.files) fileDigests.push_back(digestOf(*file.bytes));
-    const std::string digest = digestOf(fmt::format("{}{}", document, fmt::join(fileDigests, "")));
+    const std::string digest = digestOf(fmt::format("{}{}", digestOf(document), fmt::join(fileDigests, "")));
 
     if (const auto known = transaction.single<RevisionId>("SELECT id FROM revisions WHERE digest = ?", digest)) {
         transaction.execute("UPDATE revisions SET last_seen = ? WHERE id = ?", now, *known);

@@ -159,7 +159,7 @@
         <translation>它没有提到任何表。</translation>
     </message>
     <message>
-        <source>It names only the database's own tables.</source>
+        <source>It names only the database&apos;s own tables.</source>
         <translation>它只提到数据库的系统表。</translation>
     </message>
     <message>
@@ -255,7 +255,7 @@
         <translation>nightjar.toml 中提到了它。</translation>
     </message>
     <message>
-        <source>nightjar.toml gives it the role "%1".</source>
+        <source>nightjar.toml gives it the role &quot;%1&quot;.</source>
         <translation>nightjar.toml 把它的角色设为“%1”。</translation>
     </message>
     <message>
@@ -291,7 +291,7 @@
         <translation>无法写入：%1</translation>
     </message>
     <message>
-        <source>"%1" in [%2] %3</source>
+        <source>&quot;%1&quot; in [%2] %3</source>
         <translation>[%2] 中的“%1”%3</translation>
     </message>
     <message>
@@ -299,7 +299,7 @@
         <translation>是未知的键%1</translation>
     </message>
     <message>
-        <source>; did you mean "%1"?</source>
+        <source>; did you mean &quot;%1&quot;?</source>
         <translation>；是否想写“%1”？</translation>
     </message>
     <message>
@@ -311,15 +311,15 @@
         <translation>必须是 %1 到 %2 之间的数</translation>
     </message>
     <message>
-        <source>must be a number of seconds, or a length of time such as "1m30s", "2h" or "60d"</source>
+        <source>must be a number of seconds, or a length of time such as &quot;1m30s&quot;, &quot;2h&quot; or &quot;60d&quot;</source>
         <translation>必须是秒数，或“1m30s”“2h”“60d”这样的时长</translation>
     </message>
     <message>
-        <source>must be a size such as "512MiB" or "2 GB"</source>
+        <source>must be a size such as &quot;512MiB&quot; or &quot;2 GB&quot;</source>
         <translation>必须是“512MiB”或“2 GB”这样的大小</translation>
     </message>
     <message>
-        <source>must be a time of day such as "08:00"</source>
+        <source>must be a time of day such as &quot;08:00&quot;</source>
         <translation>必须是“08:00”这样的时刻</translation>
     </message>
     <message>
@@ -331,7 +331,7 @@
         <translation>不是 cron 表达式：%1</translation>
     </message>
     <message>
-        <source>names the label "%1", which no host has%2</source>
+        <source>names the label &quot;%1&quot;, which no host has%2</source>
         <translation>指定了标签“%1”，但没有主机带有它%2</translation>
     </message>
     <message>
@@ -359,11 +359,11 @@
         <translation>它在开机时运行</translation>
     </message>
     <message>
-        <source>output goes to the job's log, and no longer to %1</source>
+        <source>output goes to the job&apos;s log, and no longer to %1</source>
         <translation>输出改为写入作业日志，不再写入 %1</translation>
     </message>
     <message>
-        <source>%1 is a secret, and was not copied; set it in the host's `env_file`</source>
+        <source>%1 is a secret, and was not copied; set it in the host&apos;s `env_file`</source>
         <translation>%1 是机密，未被复制；请在主机的 `env_file` 中设置</translation>
     </message>
     <message>
@@ -643,7 +643,7 @@
         <translation>日志有缺口：连续 %1没有记录。这些天的使用情况未知。</translation>
     </message>
     <message>
-        <source>Hardly any query matches a job, so the log may use other names. Set default_schema, or the jobs' reports.</source>
+        <source>Hardly any query matches a job, so the log may use other names. Set default_schema, or the jobs&apos; reports.</source>
         <translation>几乎没有查询能匹配到作业，日志可能用了别的名称。请设置 default_schema 或作业的 reports。</translation>
     </message>
     <message>
@@ -1010,7 +1010,7 @@
         <translation>放弃</translation>
     </message>
     <message>
-        <source>For tonight only; then the job's own priority counts again.</source>
+        <source>For tonight only; then the job&apos;s own priority counts again.</source>
         <translation>仅限今夜；之后恢复作业自己的优先级。</translation>
     </message>
     <message>
@@ -1201,7 +1201,7 @@ Use that only older logs held, which are gone now, is lost for good.</source>
         <translation>%1 的价值</translation>
     </message>
     <message>
-        <source>A number in place of the formula's.
+        <source>A number in place of the formula&apos;s.
 Leave it empty to measure again.</source>
         <translation>用一个数字代替公式的结果。
 留空则恢复测算。</translation>
@@ -2398,7 +2398,7 @@ region = $(list-regions)</translation>
         <translation>%1 天内它本身未被读取。</translation>
     </message>
     <message>
-        <source>%1 × %2 of %3 people × %4 − %5 min</source>
+        <source>%1 × %2 of %3 people × %4 −&#xa0;%5&#xa0;min</source>
         <translation>%1 × %2/%3 人 × %4 − %5 分钟</translation>
     </message>
     <message>
@@ -2527,6 +2527,26 @@ region = $(list-regions)</translation>
     <message>
         <source>The %1 results that it feeds are worth %2.</source>
         <translation>它供给的 %1 个结果价值 %2。</translation>
+    </message>
+    <message>
+        <source>%1 is ahead by a value that was set by hand.</source>
+        <translation>%1 因手动设定的价值而排在前面。</translation>
+    </message>
+    <message>
+        <source>is read on more days (%1)</source>
+        <translation>被读取的天数更多（%1 天）</translation>
+    </message>
+    <message>
+        <source>reaches more of its audience (%1 of %2)</source>
+        <translation>覆盖的受众比例更高（%2 人中的 %1 人）</translation>
+    </message>
+    <message>
+        <source>costs less (%1)</source>
+        <translation>耗时更少（%1）</translation>
+    </message>
+    <message>
+        <source>%1 is ahead because it %2.</source>
+        <translation>%1 排在前面，因为它%2。</translation>
     </message>
 </context>
 <context>
@@ -3082,6 +3102,10 @@ region = $(list-regions)</translation>
         <source>The project runs these jobs as cron does already, so nothing had to change.</source>
         <translation>项目已经按 cron 的方式运行这些作业，无需改动。</translation>
     </message>
+    <message>
+        <source>not checked: mend the cycle first</source>
+        <translation>未检查：请先消除循环</translation>
+    </message>
 </context>
 <context>
     <name>nightjar::ui::DateButton</name>
@@ -3136,10 +3160,6 @@ region = $(list-regions)</translation>
         <translation>使用 %1</translation>
     </message>
     <message>
-        <source>These scripts look like %1, as by “%2” in %3</source>
-        <translation>这些脚本看起来是 %1，依据是 %3 中的“%2”</translation>
-    </message>
-    <message>
         <source>To run them, also set the variable “database” to the database’s file.</source>
         <translation>要运行它们，还需把变量“database”设为数据库文件。</translation>
     </message>
@@ -3150,6 +3170,10 @@ region = $(list-regions)</translation>
     <message>
         <source>Set the dialect to %1</source>
         <translation>已将方言设为 %1</translation>
+    </message>
+    <message>
+        <source>These scripts look like %1: %3 has “%2”</source>
+        <translation>这些脚本像是 %1：%3 中有“%2”</translation>
     </message>
 </context>
 <context>
@@ -3311,6 +3335,14 @@ region = $(list-regions)</translation>
     <message>
         <source>%1 errors keep this project from running</source>
         <translation>%1 个错误使此项目无法运行</translation>
+    </message>
+    <message>
+        <source>Mend the cycle</source>
+        <translation>消除循环</translation>
+    </message>
+    <message>
+        <source>Switch this edge off, use its previous date, or edit the script.</source>
+        <translation>请关闭这条依赖、改用前一日期，或编辑脚本。</translation>
     </message>
 </context>
 <context>
@@ -3577,6 +3609,10 @@ region = $(list-regions)</translation>
     <message>
         <source>Exported %1</source>
         <translation>已导出 %1</translation>
+    </message>
+    <message>
+        <source>Schedule…</source>
+        <translation>定时…</translation>
     </message>
 </context>
 <context>
@@ -3856,6 +3892,42 @@ region = $(list-regions)</translation>
         <source>Look at %1 first.</source>
         <translation>请先查看 %1。</translation>
     </message>
+    <message>
+        <source>Review and accept…</source>
+        <translation>检查并接受…</translation>
+    </message>
+    <message>
+        <source>The next night would hold %1 job that has never run</source>
+        <translation>下一夜将暂缓 %1 个从未运行过的作业</translation>
+    </message>
+    <message>
+        <source>The next night would hold %1 jobs that have never run</source>
+        <translation>下一夜将暂缓 %1 个从未运行过的作业</translation>
+    </message>
+    <message>
+        <source>The schedule starts only what someone has run or accepted: %1.</source>
+        <translation>定时只启动有人运行过或接受过的作业：%1。</translation>
+    </message>
+    <message>
+        <source>Let the schedule run these jobs?</source>
+        <translation>允许定时运行这些作业吗？</translation>
+    </message>
+    <message>
+        <source>Nothing starts now. Check that each is a nightly job; the role in its settings takes one out.</source>
+        <translation>现在不会启动任何作业。请确认每一个都是夜间作业；可通过其设置中的角色将它排除。</translation>
+    </message>
+    <message>
+        <source>Jobs that will run</source>
+        <translation>将运行的作业</translation>
+    </message>
+    <message>
+        <source>Accept %1 job</source>
+        <translation>接受 %1 个作业</translation>
+    </message>
+    <message>
+        <source>Accept %1 jobs</source>
+        <translation>接受 %1 个作业</translation>
+    </message>
 </context>
 <context>
     <name>nightjar::ui::HistoryTab</name>
@@ -4097,6 +4169,10 @@ region = $(list-regions)</translation>
     <message>
         <source>%1 of %2 answering, sampled every %3</source>
         <translation>%2 台中 %1 台有响应，每 %3采样一次</translation>
+    </message>
+    <message>
+        <source>Add a host…</source>
+        <translation>添加主机…</translation>
     </message>
 </context>
 <context>
@@ -5179,6 +5255,10 @@ Built with Qt and Qt Charts. Icons: Bootstrap Icons, under the MIT licence.</sou
         <source>Planning the night…</source>
         <translation>正在规划当夜…</translation>
     </message>
+    <message>
+        <source>the night for %1, simulated from estimates and guesses</source>
+        <translation>%1 的夜间运行，按估计和猜测的时长模拟</translation>
+    </message>
 </context>
 <context>
     <name>nightjar::ui::ProcessModel</name>
@@ -5692,6 +5772,22 @@ Built with Qt and Qt Charts. Icons: Bootstrap Icons, under the MIT licence.</sou
         <source>Timeout</source>
         <translation>超时</translation>
     </message>
+    <message>
+        <source>CPUs</source>
+        <translation>CPU 数</translation>
+    </message>
+    <message>
+        <source>Partition</source>
+        <translation>分区</translation>
+    </message>
+    <message>
+        <source>Canary</source>
+        <translation>先行试跑</translation>
+    </message>
+    <message>
+        <source>After a change, %1 first</source>
+        <translation>变更后先运行 %1 个</translation>
+    </message>
 </context>
 <context>
     <name>nightjar::ui::RunButton</name>
@@ -5902,6 +5998,29 @@ Built with Qt and Qt Charts. Icons: Bootstrap Icons, under the MIT licence.</sou
     </message>
 </context>
 <context>
+    <name>nightjar::ui::StallBanner</name>
+    <message>
+        <source>Show hosts</source>
+        <translation>查看主机</translation>
+    </message>
+    <message>
+        <source>No answer from %2, which has %1 job</source>
+        <translation>%2 没有响应，其上有 %1 个作业</translation>
+    </message>
+    <message>
+        <source>No answer from %2, which has %1 jobs</source>
+        <translation>%2 没有响应，其上有 %1 个作业</translation>
+    </message>
+    <message>
+        <source>The night and any backfill wait until it is back, or until you abandon it.</source>
+        <translation>本夜运行和所有补跑都会等待，直到它恢复或你放弃它。</translation>
+    </message>
+    <message>
+        <source>Nothing is running on this date</source>
+        <translation>该日期没有正在运行的作业</translation>
+    </message>
+</context>
+<context>
     <name>nightjar::ui::StatusBar</name>
     <message>
         <source>%1 job</source>
@@ -6036,6 +6155,10 @@ Built with Qt and Qt Charts. Icons: Bootstrap Icons, under the MIT licence.</sou
         <source>no schedule</source>
         <translation>未设定时</translation>
     </message>
+    <message>
+        <source>Change the schedule</source>
+        <translation>修改定时</translation>
+    </message>
 </context>
 <context>
     <name>nightjar::ui::TrendChart</name>
@@ -6164,6 +6287,10 @@ Built with Qt and Qt Charts. Icons: Bootstrap Icons, under the MIT licence.</sou
         <source>Ranking over %1 days with k = %2</source>
         <translation>按 %1 天、k = %2 排名</translation>
     </message>
+    <message>
+        <source>Add a query log…</source>
+        <translation>添加查询日志…</translation>
+    </message>
 </context>
 <context>
     <name>nightjar::ui::WaitSection</name>
@@ -6226,7 +6353,7 @@ Built with Qt and Qt Charts. Icons: Bootstrap Icons, under the MIT licence.</sou
         <translation>少一台主机</translation>
     </message>
     <message>
-        <source>A host's slots change</source>
+        <source>A host&apos;s slots change</source>
         <translation>主机的槽位变化</translation>
     </message>
     <message>
@@ -6246,7 +6373,7 @@ Built with Qt and Qt Charts. Icons: Bootstrap Icons, under the MIT licence.</sou
         <translation>建议下线的作业都下线</translation>
     </message>
     <message>
-        <source>A job's priority changes</source>
+        <source>A job&apos;s priority changes</source>
         <translation>某个作业的优先级变化</translation>
     </message>
     <message>

@@ -56,7 +56,11 @@ QWidget* CrontabDialog::makeFigures(const service::CronAudit& audit) const {
     };
     const std::size_t early = audit.tooEarly().size();
     add("cronJobs", numberText(audit.timings.size()), tr("jobs from cron"), Tone::Text);
-    add("tooEarly", numberText(early), tr("start before their inputs"), early > 0 ? Tone::Danger : Tone::Success);
+    const auto unchecked =
+        static_cast<std::size_t>(std::ranges::count(audit.timings, false, &service::CronTiming::isChecked));
+    if (early > 0 || unchecked == 0)
+        add("tooEarly", numberText(early), tr("start before their inputs"), early > 0 ? Tone::Danger : Tone::Success);
+    if (unchecked > 0) add("unchecked", numberText(unchecked), tr("not checked: mend the cycle first"), Tone::Warning);
     if (!audit.plannedEnd) return figures;
     const Duration sooner = audit.cronEnd - *audit.plannedEnd;
     const QString gain = durationText(std::chrono::round<std::chrono::minutes>(std::chrono::abs(sooner)));
@@ -85,7 +89,9 @@ std::vector<Entry> CrontabDialog::findingsOf(const service::CronStudy& study) {
             tr("It stays with cron: %1.").arg(coreText(line.reason)), lineText(line.line));
     for (const Problem& error : study.errors) add("x-octagon", Tone::Danger, problemText(error), {}, {});
     for (const service::CronTiming& timing : study.audit.timings) {
-        if (!timing.isTooEarly()) add("check-circle-fill", Tone::Success, toQt(timing.job), {}, clockOf(timing.start));
+        if (timing.isTooEarly()) continue;
+        add(timing.isChecked ? "check-circle-fill" : "question-circle",
+            timing.isChecked ? Tone::Success : Tone::Waiting, toQt(timing.job), {}, clockOf(timing.start));
     }
     if (!study.audit.notInCrontab.empty())
         add("info-circle", Tone::Accent,

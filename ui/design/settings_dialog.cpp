@@ -7,10 +7,11 @@
 #include <QScrollArea>
 #include <QShortcut>
 #include <QStackedWidget>
+#include <QTimer>
 
 namespace nightjar::ui {
 
-SettingsDialog::SettingsDialog(Workspace& workspace, const std::string& host, QWidget* parent)
+SettingsDialog::SettingsDialog(Workspace& workspace, const project::SettingKey& at, QWidget* parent)
     : QDialog(parent),
       workspace_(workspace),
       sections_(new EntryList),
@@ -21,8 +22,15 @@ SettingsDialog::SettingsDialog(Workspace& workspace, const std::string& host, QW
     setObjectName("settings");
     setWindowTitle(tr("Project settings"));
     setAttribute(Qt::WA_DeleteOnClose);
+    std::pair<SettingsForm*, const char*> wanted{};
+    int firstRow = 0;
     for (const FieldGroup& group : SettingFields::ofProject()) {
         auto* form = new SettingsForm(workspace, {group});
+        for (const SettingField& field : group.fields) {
+            if (field.keyBelow({}) != at) continue;
+            wanted = {form, field.key};
+            firstRow = forms_->count();
+        }
         form->setSubjects(tr("the project"), {FormSubject{}});
         projectSections_.push_back(
             {.icon = QStringLiteral("sliders"), .title = group.title, .number = forms_->addWidget(scrolling(form))});
@@ -60,9 +68,14 @@ SettingsDialog::SettingsDialog(Workspace& workspace, const std::string& host, QW
     connect(sections_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &SettingsDialog::showSection);
     connect(&workspace.session(), &service::Session::projectChanged, this, &SettingsDialog::listSections);
     listSections();
-    const auto& entries = sections_->entries();
-    sections_->setCurrentRow(
-        static_cast<int>((std::ranges::find(entries, host, &Entry::subject) - entries.begin()) % std::ssize(entries)));
+    if (at.size() == 2 && at.front() == "hosts") {
+        const auto& entries = sections_->entries();
+        firstRow = static_cast<int>((std::ranges::find(entries, at.back(), &Entry::subject) - entries.begin()) %
+                                    std::ssize(entries));
+    }
+    sections_->setCurrentRow(firstRow);
+    // A form makes its fields when it is first shown.
+    if (wanted.first) QTimer::singleShot(0, this, [wanted] { wanted.first->focusOn(wanted.second); });
 }
 
 void SettingsDialog::listSections() {

@@ -16,8 +16,8 @@ class SettingsDialog : public QDialog {
     Q_OBJECT
 
 public:
-    /// It opens at `host`, if that is not empty.
-    SettingsDialog(Workspace& workspace, const std::string& host, QWidget* parent);
+    /// It opens at the table of a host or at a key of the project, if `at` is not empty.
+    SettingsDialog(Workspace& workspace, const project::SettingKey& at, QWidget* parent);
 
 private:
     void listSections();

@@ -59,10 +59,9 @@ void DialectBanner::showProposal(const std::optional<project::DialectProposal>& 
     const QString name = productNameOf(proposed_);
     const QString runner = toQt(project::runnerUnder(proposed_, workspace_.session().project()->settings));
     use_->setText(tr("Use %1").arg(name));
-    announce(
-        tr("These scripts look like %1, as by “%2” in %3").arg(name, toQt(proposal->sign), toQt(proposal->example)),
-        runner.isEmpty() ? tr("To run them, also set the variable “database” to the database’s file.")
-                         : tr("SQL files would run through %1").arg(runner));
+    announce(tr("These scripts look like %1: %3 has “%2”").arg(name, toQt(proposal->sign), toQt(proposal->example)),
+             runner.isEmpty() ? tr("To run them, also set the variable “database” to the database’s file.")
+                              : tr("SQL files would run through %1").arg(runner));
 }
 
 void DialectBanner::use(Dialect dialect) {

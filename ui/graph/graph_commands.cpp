@@ -100,6 +100,7 @@ void GraphCommands::addDesignCommands() {
     jobSettings = add(JobDesign, "sliders", tr("Job settings"), Qt::Key_F2, [] {});
     needProject_ << workspace_.commands().add(EditSettings, tr("Project settings…"), Qt::CTRL | Qt::Key_Comma, this,
                                               [this] { workspace_.showSettings(); });
+    add(NightRun, nullptr, tr("Schedule…"), {}, [this] { workspace_.showSettings({"schedule", "cron"}); });
     add(EditSettings, nullptr, tr("Edit nightjar.toml"), {}, [this] {
         const auto file = project::readProjectFile(workspace_.session().folder(), "nightjar.toml");
         if (file && !*file)
@@ -108,7 +109,7 @@ void GraphCommands::addDesignCommands() {
     });
     for (auto* action : needProject_.mid(firstThatEdits)) action->setVisible(!workspace_.session().isAttached());
     connect(&workspace_, &Workspace::settingsRequested, this,
-            [this, page](const std::string& host) { (new SettingsDialog(workspace_, host, page))->open(); });
+            [this, page](const project::SettingKey& at) { (new SettingsDialog(workspace_, at, page))->open(); });
 }
 
 std::string GraphCommands::foldAroundSelection() const {

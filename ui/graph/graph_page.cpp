@@ -15,6 +15,7 @@
 #include "ui/night/failure_source.h"
 #include "ui/night/job_actions.h"
 #include "ui/night/night_words.h"
+#include "ui/night/waiting_banners.h"
 
 #include <QDropEvent>
 #include <QMenu>
@@ -95,7 +96,7 @@ void GraphPage::addBody() {
     above->setContentsMargins(kPageMargin, 0, kPageMargin, 0);
     for (auto* part : std::initializer_list<QWidget*>{
              new ErrorBanner(workspace_), new DialectBanner(workspace_), new HeldBanner(workspace_),
-             new FailureBanner(workspace_, failures_, *actions_), lensBar, legend_}) {
+             new FailureBanner(workspace_, failures_, *actions_), new StallBanner(workspace_), lensBar, legend_}) {
         above->addWidget(part);
     }
     auto* middle = new QWidget;
@@ -157,6 +158,7 @@ void GraphPage::addSidePanel() {
 
     connect(commands_->jobSettings, &QAction::triggered, this, [this] { showSettings("retries"); });
     connect(commands_->runAfter, &QAction::triggered, this, [this] { showSettings("after"); });
+    connect(&workspace_, &Workspace::edgeRequested, inspector_, &Inspector::explainEdge);
     connect(&workspace_, &Workspace::logRequested, inspector_, &Inspector::showLog);
     connect(&workspace_, &Workspace::problemsRequested, this, [this] {
         workspace_.selectJob({});

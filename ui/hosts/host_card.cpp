@@ -119,6 +119,7 @@ HostCard::HostCard(Workspace& workspace, std::string host)
     upper->setContentsMargins(kCardPadding, 13, kCardPadding, 9);
     upper->addLayout(heading);
     upper->addLayout(about);
+    upper->addWidget(trouble_);
     for (const auto& [chart, stretch] : {std::pair(cpu_, 10), {memory_, 7}, {disk_, 6}}) {
         upper->addSpacing(8);
         upper->addWidget(chart, stretch);
@@ -136,7 +137,7 @@ HostCard::HostCard(Workspace& workspace, std::string host)
     idle_->setContentsMargins(kCardPadding, 4, kCardPadding, 0);
     idle_->setAlignment(Qt::AlignTop);
     auto* troubleRow = rowLayout(8, trouble_);
-    troubleRow->setContentsMargins(kCardPadding, 2, kCardPadding, 4);
+    troubleRow->setContentsMargins(0, 4, 0, 0);
     troubleRow->addWidget(advice_, 1);
     troubleRow->addWidget(tryNow_, 0, Qt::AlignBottom);
 
@@ -147,7 +148,7 @@ HostCard::HostCard(Workspace& workspace, std::string host)
     rule->addWidget(new Divider);
     body()->addLayout(rule);
     body()->addLayout(slotRow);
-    for (auto* part : std::initializer_list<QWidget*>{jobs_, idle_, trouble_}) body()->addWidget(part);
+    for (auto* part : std::initializer_list<QWidget*>{jobs_, idle_}) body()->addWidget(part);
 
     connect(jobs_, &EntryList::chosen, this, [this](const Entry& entry) { workspace_.showLog(entry.subject); });
     connect(tryNow_, &Button::clicked, this, [this] {

@@ -16,7 +16,7 @@ HostMenu::HostMenu(Workspace& workspace, QWidget* parent)
     connect(drain_, &QAction::triggered, this, [this] { workspace_.session().submit(request(RequestKind::Drain)); });
     connect(undrain_, &QAction::triggered, this,
             [this] { workspace_.session().submit(request(RequestKind::Undrain)); });
-    addAction(ui::icon("sliders"), tr("Settings…"), this, [this] { workspace_.showSettings(host_); });
+    addAction(ui::icon("sliders"), tr("Settings…"), this, [this] { workspace_.showSettings({"hosts", host_}); });
     connect(abandon_, &QAction::triggered, this, &HostMenu::askToAbandon);
 }
 

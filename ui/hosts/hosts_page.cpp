@@ -32,9 +32,14 @@ HostsPage::HostsPage(Workspace& workspace)
     auto* add = new Button(tr("Add host"), ButtonKind::Normal, QStringLiteral("plus-lg"));
     header()->addControl(range_);
     header()->addControl(add);
-    connect(add, &Button::clicked, this, [this] {
-        if (workspace_.session().project()) (new AddHostDialog(workspace_, this))->pose();
+    auto* adding = workspace.commands().add(CommandGroup::FileDesign, tr("Add a host…"), {}, this, [this] {
+        if (!workspace_.session().project()) return;
+        workspace_.showPage(PageId::Hosts);
+        (new AddHostDialog(workspace_, this))->pose();
     });
+    adding->setVisible(!workspace.session().isAttached());
+    add->setEnabled(adding->isVisible());
+    connect(add, &Button::clicked, adding, &QAction::trigger);
     connect(activity_, &ActivityCard::viewChanged, this, &HostsPage::refresh);
     auto* hosts = new QWidget;
     hosts->setLayout(grid_);

@@ -1,6 +1,13 @@
 #include "ui/kit/question.h"
 
+#include <QScreen>
+
 namespace nightjar::ui {
+namespace {
+
+constexpr int kScreenMargin = 40;
+
+}  // namespace
 
 Question::Question(const QString& title, const QString& sentence, QWidget* parent)
     : QDialog(parent),
@@ -60,6 +67,10 @@ void Question::fitHeight() {
     for (auto* layout : findChildren<QLayout*>()) layout->invalidate();
     column_->activate();
     resize(width(), column_->totalHeightForWidth(width()));
+    // It grows downwards, which on a small screen would take its buttons out of sight.
+    const QRect room = screen()->availableGeometry() & parentWidget()->window()->frameGeometry();
+    const int excess = frameGeometry().bottom() + kScreenMargin - room.bottom();
+    if (isVisible() && excess > 0) move(x(), std::max(room.top(), y() - excess));
 }
 
 }  // namespace nightjar::ui

@@ -121,7 +121,7 @@ void BackfillDialog::showOutlook(const Result<service::BackfillOutlook>& outlook
                                        .arg(countText(count, tr("%1 job will run"), tr("%1 jobs will run")),
                                             countText(requests_.size(), tr("%1 date"), tr("%1 dates"))));
     confirm()->setEnabled(count > 0);
-    resize(width(), std::max(height(), layout()->totalHeightForWidth(width())));
+    if (layout()->totalHeightForWidth(width()) > height()) fitHeight();
 }
 
 void BackfillDialog::submit() {

@@ -42,6 +42,16 @@ QString NightWords::outcome(const Attempt& attempt) {
     return tr("exit %1").arg(*attempt.exit);
 }
 
+std::vector<Entry> NightWords::commandEntries(const Revision& revision, const std::vector<std::string>& jobs) {
+    std::vector<Entry> entries;
+    for (const auto& name : jobs) {
+        const auto id = revision.graph.find(name);
+        entries.push_back(
+            {.title = toQt(name), .detail = id ? toQt(revision.graph.job(*id).command).simplified() : toQt(name)});
+    }
+    return entries;
+}
+
 QString NightWords::someNames(const std::vector<std::string>& names) {
     constexpr std::size_t kNamed = 3;
     QStringList named;

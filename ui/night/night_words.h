@@ -1,4 +1,5 @@
 #pragma once
+#include "ui/kit/entry_list.h"
 #include "ui/night/job_caption.h"
 #include "ui/shell/workspace.h"
 
@@ -24,6 +25,9 @@ public:
     [[nodiscard]] static Duration lengthOf(const Attempt& attempt);
     /// "a, b, c and 4 more".
     [[nodiscard]] static QString someNames(const std::vector<std::string>& names);
+    /// Each job with the command that it runs.
+    [[nodiscard]] static std::vector<Entry> commandEntries(const Revision& revision,
+                                                           const std::vector<std::string>& jobs);
     /// One of the core's notes, with a capital.
     [[nodiscard]] static QString asSentence(std::string_view note);
     /// "12 March 2026".

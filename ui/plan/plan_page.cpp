@@ -119,6 +119,9 @@ void PlanPage::refresh() {
 
 QString PlanPage::subtitle() const {
     if (desk_.basis()->situation->night.now > Duration{}) return tr("what is left of the night for %1");
+    const auto& tasks = desk_.basis()->situation->workload.tasks;
+    if (std::ranges::none_of(tasks, [](const auto& task) { return task.source == plan::LengthSource::History; }))
+        return tr("the night for %1, simulated from estimates and guesses");
     if (desk_.isReviewing()) return tr("the night for %1, simulated from the run times known before it");
     return tr("the night for %1, simulated from recent run times");
 }

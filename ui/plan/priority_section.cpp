@@ -4,7 +4,9 @@
 #include "ui/kit/text.h"
 #include "ui/plan/apply_button.h"
 
+#include <QScrollArea>
 #include <QSpinBox>
+#include <QTimer>
 
 namespace nightjar::ui {
 namespace {
@@ -88,6 +90,7 @@ void PrioritySection::refresh() {
     const service::Scenario* scenario = change ? desk_.scenario() : nullptr;
     headline_->setVisible(change != nullptr);
     actions_->setVisible(change != nullptr);
+    const bool isNew = !apply_->isEnabled();
     apply_->setEnabled(scenario != nullptr);
     if (!scenario) {
         headline_->setText(tr("Working out the price…"));
@@ -98,6 +101,10 @@ void PrioritySection::refresh() {
     const std::string deadlines = words.deadlines(*scenario);
     headline_->setText(coreText(words.headline(*scenario)));
     note_->setText(coreText(words.price(*scenario) + (deadlines.empty() ? "." : ". " + deadlines + ".")));
+    // Once the price has its room: on a small screen it pushes Apply out of sight.
+    if (auto* area = qobject_cast<QScrollArea*>(parentWidget()->parentWidget()->parentWidget()); area && isNew)
+        QTimer::singleShot(std::chrono::milliseconds(50), this,
+                           [this, area] { area->ensureWidgetVisible(actions_, 0, 30); });
 }
 
 }  // namespace nightjar::ui

@@ -3,6 +3,7 @@
 #include "ui/kit/buttons.h"
 #include "ui/night/job_actions.h"
 #include "ui/night/night_words.h"
+#include "ui/night/waiting_banners.h"
 #include "ui/runs/failures_card.h"
 #include "ui/runs/grid_card.h"
 #include "ui/runs/job_runs_card.h"
@@ -42,6 +43,7 @@ RunsPage::RunsPage(Workspace& workspace, const FailureSource& failures)
     auto* columns = rowLayout(kCardGap);
     columns->addLayout(left, 68);
     columns->addWidget(job, 32);
+    body()->addWidget(new StallBanner(workspace));
     body()->addLayout(columns, 1);
 
     connect(grid, &GridCard::menuRequested, actions, [actions](const QPoint& place) { actions->showMenu(place); });

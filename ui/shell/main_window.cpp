@@ -171,8 +171,12 @@ void MainWindow::showWelcome() {
 }
 
 void MainWindow::browse() {
-    const auto folder = QFileDialog::getExistingDirectory(this, tr("Open a folder of scripts"));
-    if (!folder.isEmpty()) openFolder(folder);
+    auto* dialog = new QFileDialog(this, tr("Open a folder of scripts"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::Directory);
+    dialog->setOption(QFileDialog::ShowDirsOnly);
+    connect(dialog, &QFileDialog::fileSelected, this, &MainWindow::openFolder, Qt::QueuedConnection);
+    dialog->open();
 }
 
 void MainWindow::askForStore() {

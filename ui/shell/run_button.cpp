@@ -2,6 +2,7 @@
 
 #include "ui/kit/question.h"
 #include "ui/kit/text.h"
+#include "ui/night/night_words.h"
 
 namespace nightjar::ui {
 
@@ -55,12 +56,7 @@ void RunButton::submit(BusinessDate date) {
 
 void RunButton::ask(const service::RunPreview& preview, BusinessDate date) {
     const auto revision = workspace_.session().project();
-    std::vector<Entry> entries;
-    for (const auto& name : preview.jobs) {
-        const auto id = revision->graph.find(name);
-        entries.push_back(
-            {.title = toQt(name), .detail = id ? toQt(revision->graph.job(*id).command).simplified() : toQt(name)});
-    }
+    auto entries = NightWords::commandEntries(*revision, preview.jobs);
     QStringList hosts;
     for (const auto& host : revision->settings.hosts) hosts.append(toQt(host.name));
 

@@ -12,7 +12,7 @@ TopBar::TopBar(Workspace& workspace, QMenu* projectMenu, QWidget* overlayParent)
     : workspace_(workspace),
       controllerDot_(new IconLabel({}, Tone::Waiting, 8)),
       controller_(new Label({}, TextStyle::SmallMedium)),
-      nextStart_(new Label({}, TextStyle::Small, Tone::Faint)) {
+      nextStart_(new Button({}, ButtonKind::Link)) {
     auto& session = workspace.session();
     auto* project = new Button(toQt(session.folder().filename().string()), ButtonKind::Quiet);
     project->setObjectName("project");
@@ -23,6 +23,12 @@ TopBar::TopBar(Workspace& workspace, QMenu* projectMenu, QWidget* overlayParent)
     project->allowEliding();
     project->setMaximumWidth(260);
     controller_->setObjectName("controller");
+    nextStart_->setObjectName("nextStart");
+    nextStart_->setToolTip(tr("Change the schedule"));
+    nextStart_->setEnabled(!session.isAttached());
+    connect(nextStart_, &Button::clicked, this, [this] {
+        if (workspace_.session().project()) workspace_.showSettings({"schedule", "cron"});
+    });
 
     setFixedHeight(51);
     auto* layout = rowLayout(8, this);

@@ -5,6 +5,8 @@ class QMenu;
 
 namespace nightjar::ui {
 
+class Button;
+
 /// The project, its date, search, the controller with its alerts, and Run.
 class TopBar : public Surface {
     Q_OBJECT
@@ -18,7 +20,7 @@ private:
     Workspace& workspace_;
     IconLabel* controllerDot_;
     Label* controller_;
-    Label* nextStart_;
+    Button* nextStart_;
 };
 
 }  // namespace nightjar::ui

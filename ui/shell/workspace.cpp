@@ -99,14 +99,19 @@ void Workspace::showSource(const SourceLocation& where) {
     Q_EMIT sourceRequested(where);
 }
 
+void Workspace::showEdge(const std::string& from, const std::string& to) {
+    showJob(to);
+    Q_EMIT edgeRequested(from);
+}
+
 void Workspace::showProblems() {
     showPage(PageId::Graph);
     Q_EMIT problemsRequested();
 }
 
-void Workspace::showSettings(const std::string& host) {
+void Workspace::showSettings(const project::SettingKey& at) {
     if (const auto checked = edits_.checkEditable(); !checked) return report(checked.error());
-    Q_EMIT settingsRequested(host);
+    Q_EMIT settingsRequested(at);
 }
 
 void Workspace::editSource(const SourceLocation& where) {

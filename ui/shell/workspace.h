@@ -49,12 +49,13 @@ public:
     void showJob(const std::string& job);
     /// For a job that an edit is about to make.
     void showJobOnceThere(const std::string& job);
+    void showEdge(const std::string& from, const std::string& to);
     void showLog(const std::string& job);
     void showSource(const SourceLocation& where);
     void showProblems();
     void editSource(const SourceLocation& where);
-    /// Opens the form of the project, at the host if one is named.
-    void showSettings(const std::string& host = {});
+    /// Opens the form of the project, at a host's table or at a key if one is named.
+    void showSettings(const project::SettingKey& at = {});
 
     /// Calls `then` once no editor holds unsaved text, for which it may ask; not at all if the user turns back.
     void afterSaving(const std::function<void()>& then) { unsavedGuard_ ? unsavedGuard_(then) : then(); }
@@ -82,13 +83,14 @@ Q_SIGNALS:
     void selectedJobChanged();
     void pageRequested(nightjar::ui::PageId page);
     void jobRequested();
+    void edgeRequested(const std::string& parent);
     void logRequested();
     void sourceRequested(const nightjar::SourceLocation& where);
     void problemsRequested();
     /// Opening the project was cancelled.
     void closeRequested();
     void editRequested(const nightjar::SourceLocation& where);
-    void settingsRequested(const std::string& host);
+    void settingsRequested(const nightjar::project::SettingKey& at);
     /// Once for each alert that is raised while the project is open, oldest first.
     void alertRaised(const nightjar::Alert& alert);
     void noticeRequested(const QString& message, nightjar::ui::NoticeKind kind);

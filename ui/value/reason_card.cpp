@@ -121,8 +121,8 @@ void ReasonCard::showJob(const RankedPtr& ranked, const value::JobValue& row) {
         terms_[at]->setText(figures[at]);
         if (at + 1 < terms_.size()) terms_[at]->setTone(row.valueIsSet ? Tone::Faint : Tone::Text);
     }
-    QStringList sentences{ValueWords::useAndCost(ranking, row), ValueWords::feeds(row),
-                          ValueWords::standing(row, job().settings)};
+    QStringList sentences{ValueWords::useAndCost(ranking, row), ValueWords::behind(ranking, row),
+                          ValueWords::feeds(row), ValueWords::standing(row, job().settings)};
     sentences.removeAll(QString());
     sentences_->setText(sentences.join(u' '));
 

@@ -60,7 +60,14 @@ ValuePage::ValuePage(ValueSource& source)
     setAcceptDrops(true);
     makeControls();
     auto* choose = new Button(tr("Choose a log…"), ButtonKind::Primary);
-    connect(choose, &Button::clicked, this, [this] { LogSetupDialog::chooseLog(workspace_, this); });
+    auto* adding = workspace_.commands().add(CommandGroup::FileDesign, tr("Add a query log…"), {}, this, [this] {
+        if (!workspace_.session().project()) return;
+        workspace_.showPage(PageId::Value);
+        LogSetupDialog::chooseLog(workspace_, this);
+    });
+    adding->setVisible(!workspace_.session().isAttached());
+    choose->setEnabled(adding->isVisible());
+    connect(choose, &Button::clicked, adding, &QAction::trigger);
     noLog_->addButton(choose);
     for (QWidget* state : std::initializer_list<QWidget*>{reading_, noLog_, cards_}) states_->addWidget(state);
     body()->addWidget(states_, 1);
@@ -97,6 +104,11 @@ void ValuePage::makeControls() {
     auto* logs = new Button(tr("Query logs"), ButtonKind::Normal, QStringLiteral("file-earmark-text"));
     auto* exportButton = new Button(tr("Export ranking"), ButtonKind::Normal, QStringLiteral("download"));
     exportButton->setMenu(new RankingExportMenu(source_, value::ExportScope::AllJobs, this));
+    exportButton->menu()->setTitle(exportButton->text());
+    QAction* exporting = exportButton->menu()->menuAction();
+    exporting->setEnabled(false);
+    workspace_.commands().add(CommandGroup::FileExport, {exporting});
+    connect(&source_, &ValueSource::changed, this, [this, exporting] { exporting->setEnabled(source_.hasEvidence()); });
 
     connect(saveFormula_, &Button::clicked, this, &ValuePage::saveFormula);
     connect(k_, &QDoubleSpinBox::valueChanged, &source_, &ValueSource::tryK);

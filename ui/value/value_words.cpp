@@ -64,6 +64,21 @@ QString ValueWords::useAndCost(const value::Ranking& ranking, const value::JobVa
                             : tr("It has not been timed yet."));
 }
 
+QString ValueWords::behind(const value::Ranking& ranking, const value::JobValue& job) {
+    if (job.rank <= 1 || job.days == 0 || job.valueIsSet) return {};
+    const value::JobValue& above = ranking.jobs[static_cast<std::size_t>(job.rank - 2)];
+    if (above.valueIsSet) return tr("%1 is ahead by a value that was set by hand.").arg(toQt(above.title));
+    QStringList causes;
+    if (above.days > job.days) causes << tr("is read on more days (%1)").arg(above.days);
+    if (std::int64_t{above.users} * job.audience > std::int64_t{job.users} * above.audience)
+        causes << tr("reaches more of its audience (%1 of %2)").arg(above.users).arg(above.audience);
+    // A shorter run is named only where it makes up a tenth of the lead.
+    if (job.minutes - above.minutes > (above.value - job.value) / 10)
+        causes << tr("costs less (%1)").arg(durationText(Duration(std::llround(above.minutes * 60'000))));
+    if (causes.isEmpty()) return {};
+    return tr("%1 is ahead because it %2.").arg(toQt(above.title), QLocale().createSeparatedList(causes));
+}
+
 QString ValueWords::standing(const value::JobValue& job, const JobSettings& settings) {
     using enum value::Standing;
     if (job.standing == Retired) return tr("It was retired on %1. A query brings it back.").arg(day(*settings.retired));

@@ -24,6 +24,8 @@ public:
 
     /// "It was read on all 30 days, by 34 of the 40 people who may see it. It takes 31 min a night to build."
     [[nodiscard]] static QString useAndCost(const value::Ranking& ranking, const value::JobValue& job);
+    /// What the job above it in the ranking has that it lacks; empty for the first, and for one that nobody reads.
+    [[nodiscard]] static QString behind(const value::Ranking& ranking, const value::JobValue& job);
     /// Why it stays or may go; empty where the figures say it all.
     [[nodiscard]] static QString standing(const value::JobValue& job, const JobSettings& settings);
     /// Empty if it feeds nothing that has a weight.

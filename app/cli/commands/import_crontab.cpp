@@ -21,7 +21,8 @@ Json cronStudyJson(const service::CronStudy& study, std::span<const Problem> pro
                            {"line", timing.line},
                            {"start", clockText(timing.start)},
                            {"ready", clockOrNull(timing.ready)},
-                           {"awaits", timing.awaited}});
+                           {"awaits", timing.awaited},
+                           {"checked", timing.isChecked}});
     }
     std::ranges::sort(jobs);
     for (const service::LeftLine& line : study.import.left)
@@ -47,7 +48,8 @@ void printCronAudit(const service::CronAudit& audit) {
         rows.push_back({clockText(timing.start), oneLine(timing.job), std::to_string(timing.line),
                         timing.isTooEarly() ? fmt::format("too early: {} is not ready before {}",
                                                           oneLine(timing.awaited), clockText(*timing.ready))
-                                            : ""});
+                        : timing.isChecked  ? ""
+                                            : "not checked: it is on or behind a cycle"});
     }
     printTable({{"CRON"}, {"JOB"}, {"LINE", Align::Right}, {""}}, rows);
     printLine(fmt::format("\n{}; cron starts {} before their inputs can be ready.", counted(rows.size(), "job"),

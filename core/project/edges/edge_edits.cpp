@@ -106,4 +106,14 @@ std::vector<std::string> switchedOffFor(const SettingsDocument& settings, const 
     return ListEdits(settings, job).list("not_after");
 }
 
+const Edge* edgeClosingCycleAt(const Graph& graph, const SourceLocation& where) {
+    if (graph.topologicalOrder().size() == graph.size()) return nullptr;
+    for (const Edge& edge : graph.edges()) {
+        if (std::ranges::count(edge.reasons, where, &EdgeReason::read) > 0 &&
+            !ringClosedBy(graph, edge.from, edge.to).empty())
+            return &edge;
+    }
+    return nullptr;
+}
+
 }  // namespace nightjar::project

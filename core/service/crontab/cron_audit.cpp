@@ -63,6 +63,7 @@ CronAudit auditCron(std::span<const CronJob> jobs, const Graph& graph, const pla
         for (const JobId parent : graph.parents(id)) own = std::max(own, readiness[parent.index()]);
         auto& timing = timings[id.index()];
         if (!timing) continue;
+        timing->isChecked = true;
         if (own) std::tie(timing->ready, timing->awaited) = std::pair(own->first, graph.job(own->second).name);
         // Guesses in its line may have put its start later than is sure.
         if (own && own->first > sureStarts[id.index()] && own->first <= timing->start)

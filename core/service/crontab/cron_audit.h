@@ -17,7 +17,8 @@ struct CronTiming {
     Duration end{};
     /// When the last of its inputs can be ready, had every job before it waited for its own. None without inputs.
     std::optional<Duration> ready;
-    std::string awaited;  ///< The job that makes that input.
+    std::string awaited;     ///< The job that makes that input.
+    bool isChecked = false;  ///< Not one that is on or behind a cycle.
 
     [[nodiscard]] bool isTooEarly() const { return ready > start; }
 };

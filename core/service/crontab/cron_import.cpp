@@ -315,12 +315,12 @@ private:
         }
     }
 
-    /// Where all SQL files ran through one client, that becomes the project's runner, which new files get too.
+    /// The client through which most SQL files ran becomes the project's runner, which new files get too.
     void takeSqlClient() {
         const auto isSql = [](const Taken& job) {
             return job.script && job.script->path.ends_with(".sql") && !job.command.empty();
         };
-        std::set<std::string> clients;
+        std::multiset<std::string> clients;
         for (const auto& [name, job] : taken_) {
             if (isSql(job)) clients.insert(job.command);
         }
@@ -332,11 +332,17 @@ private:
         if (text->find("psql") != text->npos && text->find("ON_ERROR_STOP") == text->npos)
             note(0, "psql ends with status 0 after an error in a file; add -v ON_ERROR_STOP=1, or failures go unseen");
         const auto runner = settings_.list({"runners", "sql"});
-        if (clients.size() > 1 || text->find(kOwnFile) == text->npos || (!runner.empty() && runner.front() != *text))
+        // One that first changes its folder suits only that folder's files.
+        const auto usesOf = [&](const std::string& client) {
+            const bool isGeneral = client.find(kOwnFile) != std::string::npos && !client.starts_with("cd ");
+            return isGeneral || clients.count(client) == clients.size() ? clients.count(client) : 0;
+        };
+        const std::string usual = runner.empty() ? std::ranges::max(clients, {}, usesOf) : runner.front();
+        if (usual.find(kOwnFile) == std::string::npos || usesOf(usual) < std::min<std::size_t>(2, clients.size()))
             return;
-        set(0, {"runners", "sql"}, *text);
+        set(0, {"runners", "sql"}, usual);
         for (auto& [name, job] : taken_) {
-            if (isSql(job)) job.command.clear();
+            if (isSql(job) && job.command == usual) job.command.clear();
         }
     }
 

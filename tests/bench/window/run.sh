@@ -18,6 +18,9 @@ for jobs in 2000 10000; do
         printf '\n[runners]\nsql = "true"\n' >>"$scratch/$jobs/nightjar.toml"
     fi
 done
+# One host stands in for the warehouse's dozens, whose copies of the scripts would all land on this machine.
+awk '/^\[/ { keep = $0 !~ /^\[hosts\./ } keep' "$scratch/10000/nightjar.toml" >"$scratch/settings"
+printf '\n[hosts.here]\nslots = 4\nmax_cpu = 100\n' | cat "$scratch/settings" - >"$scratch/10000/nightjar.toml"
 
 read -r ours crossings drawn < <("$bench" "$scratch/2000" "$scratch/graph.dot")
 TIMEFORMAT=%U

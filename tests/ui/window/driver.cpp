@@ -9,6 +9,12 @@
 
 namespace nightjar::test {
 
+Driver::Driver(ui::Preferences preferences) : window(std::move(preferences)) {
+    window.resize(1280, 720);
+    window.show();
+    activate();
+}
+
 Driver::Driver(const ScratchFolder& project, ui::Preferences preferences) : window(std::move(preferences)) {
     window.openProject(project.path());
     window.resize(1280, 720);
@@ -133,6 +139,11 @@ void Driver::press(Qt::Key key, Qt::KeyboardModifiers modifiers) const {
 
 void Driver::type(const QString& text) const {
     for (const auto letter : text) QTest::keyClick(window.windowHandle(), letter.toLatin1());
+}
+
+void Driver::typeInto(const char* field, const std::string& text) const {
+    WAIT_FOR(find<QLineEdit>(field));
+    QTest::keyClicks(find<QLineEdit>(field), QString::fromStdString(text));
 }
 
 }  // namespace nightjar::test

@@ -11,7 +11,7 @@
 namespace nightjar::test {
 
 /// Long enough for a machine that is busy with much else; a wait ends as soon as its condition holds.
-inline constexpr int kPatienceMs = 90'000;
+inline const int kPatienceMs = qEnvironmentVariable("NIGHTJAR_PATIENCE_MS", "90000").toInt();
 
 #define WAIT_FOR(condition) QTRY_VERIFY_WITH_TIMEOUT(condition, nightjar::test::kPatienceMs)
 
@@ -20,6 +20,8 @@ class Driver {
 public:
     /// Returns once the graph has been laid out.
     explicit Driver(const ScratchFolder& project, ui::Preferences preferences = {});
+    /// At the welcome page.
+    explicit Driver(ui::Preferences preferences = {});
 
     template <class Widget>
     [[nodiscard]] Widget* find(const char* name) const {
@@ -55,6 +57,7 @@ public:
     /// To whatever has the focus.
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) const;
     void type(const QString& text) const;
+    void typeInto(const char* field, const std::string& text) const;
 
     ui::MainWindow window;
 };

@@ -46,11 +46,6 @@ void runFirstNight(const Driver& driver, const QString& confirmation) {
     WAIT_FOR(driver.session().night()->run.state != RunState::None);
 }
 
-void enter(const Driver& driver, const char* field, const std::string& text) {
-    WAIT_FOR(driver.find<QLineEdit>(field));
-    QTest::keyClicks(driver.find<QLineEdit>(field), QString::fromStdString(text));
-}
-
 class NotificationService : public QDBusVirtualObject {
 public:
     [[nodiscard]] QString introspect(const QString&) const override { return {}; }
@@ -109,14 +104,14 @@ private Q_SLOTS:
         WAIT_FOR(driver.labelText("usual").startsWith("Usually "));
         driver.clickRow("runAttempts", 1);
         WAIT_FOR(log->toPlainText().startsWith("try 1"));
-        enter(driver, "runLogFind", "TRY");
+        driver.typeInto("runLogFind", "TRY");
         QCOMPARE(driver.labelText("runLogMatches"), "1 of 2");
         clickCell(before);
         WAIT_FOR(log->toPlainText().contains(before.toString().c_str()));
 
         driver.click("Retried");
         QCOMPARE(model->rowCount(), 1);
-        enter(driver, "gridFilter", "stea");
+        driver.typeInto("gridFilter", "stea");
         QVERIFY(!grid->isVisible());
     }
 
@@ -134,7 +129,7 @@ private Q_SLOTS:
         driver.chooseFromMenuOf("flaky", "Mark as succeeded…");
         WAIT_FOR(driver.button("Mark as succeeded"));
         QVERIFY(!driver.button("Mark as succeeded")->isEnabled());
-        enter(driver, "reason", "loaded by hand");
+        driver.typeInto("reason", "loaded by hand");
         driver.click("Mark as succeeded");
         WAIT_FOR(driver.drawnState("flaky") == JobState::Succeeded);
         QVERIFY(driver.session().night()->find("flaky")->note.ends_with(": loaded by hand"));
@@ -168,11 +163,11 @@ private Q_SLOTS:
         driver.click("Hosts");
         driver.click("Add host");
         const auto* dialog = driver.find<QWidget>("addHost");
-        enter(driver, "address", "127.0.0.1");
-        enter(driver, "port", std::to_string(sshd->settings().port));
-        enter(driver, "identity", sshd->settings().identity);
-        enter(driver, "hostName", "etl");
-        enter(driver, "slots", "3");
+        driver.typeInto("address", "127.0.0.1");
+        driver.typeInto("port", std::to_string(sshd->settings().port));
+        driver.typeInto("identity", sshd->settings().identity);
+        driver.typeInto("hostName", "etl");
+        driver.typeInto("slots", "3");
         driver.click("Test connection");
         WAIT_FOR(driver.labelText("fingerprint").startsWith("SHA256:"));
         QVERIFY(!driver.button("Add host", dialog)->isEnabled() && !home.has(".ssh/known_hosts"));

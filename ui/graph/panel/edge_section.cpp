@@ -23,6 +23,7 @@ public:
         first_ = std::max(1, line - 1);
         lines_ = text.section(u'\n', first_ - 1, first_ + 1).replace(u'\t', u' ').split(u'\n');
         marked_ = line - first_;
+        if (lines_.size() > marked_ + 1 && lines_.last().trimmed().isEmpty()) lines_.removeLast();
         setVisible(line > 0 && marked_ < lines_.size() && !text.isEmpty());
         if (isHidden()) return;
 

@@ -34,18 +34,28 @@ std::optional<JobEdge> edgeAt(const GraphScene& scene, const Viewport& viewport,
     const double t = parameterAt((position.x() - left) / run);
     std::optional<JobEdge> nearest;
     double reach = kReachPixels;
+    const auto offer = [&](const JobEdge& edge, double leftY, double rightY) {
+        if (scene.node(edge.from).kind != NodeKind::Job || scene.node(edge.to).kind != NodeKind::Job) return;
+        const double rise = rightY - leftY;
+        const double slope = rise * 6 * t * (1 - t) / (run * (1.5 - 3 * t + 3 * t * t));
+        const double distance = std::abs(leftY + rise * t * t * (3 - 2 * t) - position.y()) / std::hypot(1.0, slope);
+        if (distance >= reach) return;
+        reach = distance;
+        nearest = edge;
+    };
     for (const SpotLink& link : layout.columns[static_cast<std::size_t>(column)].links) {
         const Spot& from = layout.spots[link.from];
         const Spot& to = layout.spots[link.to];
-        if (to.isLane() || scene.node(from.node).kind != NodeKind::Job || scene.node(to.node).kind != NodeKind::Job)
-            continue;
-        const double top = viewport.cardRect(from).center().y();
-        const double rise = viewport.cardRect(to).center().y() - top;
-        const double slope = rise * 6 * t * (1 - t) / (run * (1.5 - 3 * t + 3 * t * t));
-        const double distance = std::abs(top + rise * t * t * (3 - 2 * t) - position.y()) / std::hypot(1.0, slope);
-        if (distance >= reach) continue;
-        reach = distance;
-        nearest = {from.node, to.node};
+        if (!to.isLane())
+            offer({from.node, to.node}, viewport.cardRect(from).center().y(), viewport.cardRect(to).center().y());
+    }
+    for (const DirectEdge& edge : layout.directEdges) {
+        const Spot& from = scene.cardOf(edge.from);
+        const Spot& to = scene.cardOf(edge.to);
+        if (edge.cause == DirectCause::Cycle && to.column == column && from.column == column + 1) {
+            offer({edge.from, edge.to}, backwardPortOf(viewport.cardRect(to), Qt::RightEdge).y(),
+                  backwardPortOf(viewport.cardRect(from), Qt::LeftEdge).y());
+        }
     }
     return nearest;
 }

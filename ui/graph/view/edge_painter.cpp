@@ -15,7 +15,8 @@ constexpr std::size_t kMostLines = 2500;
 struct EdgeStroke {
     QPointF start;
     QPointF end;
-    double onward = 0;  ///< For a stroke that ends in a lane, that lane's length; otherwise it ends in an arrow.
+    bool pointsBack = false;  ///< It leaves its card on the left, and enters the other on the right.
+    double onward = 0;        ///< For a stroke that ends in a lane, that lane's length; otherwise it ends in an arrow.
 };
 
 /// The strokes of one style, drawn together.
@@ -40,7 +41,7 @@ private:
         // Of a great many, their density is all that can be seen, so an even share is drawn, and faintly.
         const std::size_t stride = isPicture(painter) ? 1 : 1 + strokes_.size() / kMostLines;
         for (std::size_t index = 0; index < strokes_.size(); index += stride) {
-            const auto& [start, end, onward] = strokes_[index];
+            const auto& [start, end, pointsBack, onward] = strokes_[index];
             lines.emplace_back(start, end);
             if (onward > 0) lines.emplace_back(end, end + QPointF(onward, 0));
         }
@@ -54,14 +55,13 @@ private:
 
     void paintCurved(QPainter& painter, const QPen& pen, double arrow) const {
         painter.setRenderHint(QPainter::Antialiasing);
-        for (const auto& [start, end, onward] : strokes_) {
-            const auto stop = onward > 0 ? end : end - QPointF(arrow, 0);
+        for (const auto& [start, end, pointsBack, onward] : strokes_) {
+            const auto stop = onward > 0 ? end : end - QPointF(pointsBack ? -arrow : arrow, 0);
             const double run = stop.x() - start.x();
-            // One that points back swings out below, or the cards between its ends would hide it.
-            const QPointF bend(run > 0 ? run / 2 : 1.5 * kColumnGap, 0);
-            const QPointF sag(0, run > 0 ? 0 : 1.5 * kCardHeight);
+            // One within a column swings out on both sides.
+            const QPointF bend(run > 0 || pointsBack ? run / 2 : 1.5 * kColumnGap, 0);
             QPainterPath path(start);
-            path.cubicTo(start + bend + sag, stop - bend + sag, stop);
+            path.cubicTo(start + bend, stop - bend, stop);
             if (onward > 0) path.lineTo(end + QPointF(onward, 0));
             painter.strokePath(path, pen);
             if (onward > 0) continue;
@@ -141,8 +141,12 @@ private:
         const auto start = viewport_.cardRect(from);
         const auto end = viewport_.cardRect(to);
         const double ring = !to.isLane() && scene_.selected == to.node ? 4 : 0;
+        if (to.column < from.column)
+            return batch->add(
+                {backwardPortOf(start, Qt::LeftEdge), backwardPortOf(end, Qt::RightEdge) + QPointF(ring, 0), true});
         batch->add({{start.right(), start.center().y()},
                     {end.left() - ring, end.center().y()},
+                    false,
                     to.isLane() ? end.width() : 0});
     }
 

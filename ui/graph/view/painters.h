@@ -17,6 +17,11 @@ inline constexpr double kNameScale = 0.3;
 /// For a file, where every edge is drawn, and as shapes: the caches of pixmaps are the window's thread's alone.
 [[nodiscard]] bool isPicture(const QPainter& painter);
 
+/// Where an edge that points back meets a card: below the middle, clear of those that point forward.
+[[nodiscard]] inline QPointF backwardPortOf(const QRectF& card, Qt::Edge side) {
+    return {side == Qt::LeftEdge ? card.left() : card.right(), card.top() + 0.8 * card.height()};
+}
+
 struct ColumnRange {
     std::size_t first = 0;
     std::size_t end = 0;

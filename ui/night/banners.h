@@ -31,20 +31,8 @@ private:
     void refresh();
 
     Workspace& workspace_;
-};
-
-/// Shown while the schedule holds jobs that have never run.
-class HeldBanner : public Banner {
-    Q_OBJECT
-
-public:
-    explicit HeldBanner(Workspace& workspace);
-
-private:
-    void refresh();
-
-    Workspace& workspace_;
-    std::vector<std::string> held_;
+    Button* mend_;
+    std::pair<std::string, std::string> closingEdge_;
 };
 
 /// Shown while a job of the date has failed. It names the selected one, or else the one that most people wait for.

@@ -1,5 +1,6 @@
-#include "ui/graph/banners.h"
+#include "ui/night/banners.h"
 
+#include "core/project/edges/edge_edits.h"
 #include "ui/kit/buttons.h"
 #include "ui/kit/text.h"
 #include "ui/night/failure_source.h"
@@ -38,11 +39,17 @@ void Banner::announce(const QString& headline, const QString& detail) {
     show();
 }
 
-ErrorBanner::ErrorBanner(Workspace& workspace) : workspace_(workspace) {
+ErrorBanner::ErrorBanner(Workspace& workspace)
+    : workspace_(workspace), mend_(new Button(tr("Mend the cycle"), ButtonKind::Primary)) {
     setObjectName("errorBanner");
     auto* button = new Button(tr("Show problems"));
     addButton(button);
+    addButton(mend_);
     connect(button, &Button::clicked, &workspace, &Workspace::showProblems);
+    connect(mend_, &Button::clicked, this, [this] {
+        workspace_.showEdge(closingEdge_.first, closingEdge_.second);
+        workspace_.notify(tr("Switch this edge off, use its previous date, or edit the script."));
+    });
     connect(&workspace.session(), &service::Session::projectChanged, this, &ErrorBanner::refresh);
 }
 
@@ -52,34 +59,13 @@ void ErrorBanner::refresh() {
     const auto first = std::ranges::find(problems, Severity::Error, &Problem::severity);
     if (first == problems.end()) return hide();
     const auto count = static_cast<std::size_t>(std::ranges::count(problems, Severity::Error, &Problem::severity));
+    const Graph& graph = revision->graph;
+    const Edge* closing = project::edgeClosingCycleAt(graph, {first->path, first->line});
+    if (closing) closingEdge_ = {graph.job(closing->from).name, graph.job(closing->to).name};
+    mend_->setVisible(closing != nullptr);
     announce(countText(count, tr("%1 error keeps this project from running"),
                        tr("%1 errors keep this project from running")),
              problemText(*first));
-}
-
-HeldBanner::HeldBanner(Workspace& workspace)
-    : Banner(QStringLiteral("pause-circle-fill"), Tone::Warning), workspace_(workspace) {
-    setObjectName("heldBanner");
-    auto* accept = new Button(tr("Accept and run"), ButtonKind::Primary);
-    addButton(accept);
-    connect(accept, &Button::clicked, this, [this] {
-        auto& session = workspace_.session();
-        for (const auto& job : held_)
-            session.submit({.kind = RequestKind::Accept, .date = session.date(), .subject = job});
-    });
-    connect(&workspace.session(), &service::Session::nightChanged, this, &HeldBanner::refresh);
-}
-
-void HeldBanner::refresh() {
-    const auto night = workspace_.session().night();
-    held_.clear();
-    for (const auto& status : night->jobs) {
-        if (status.isHeld) held_.push_back(status.name);
-    }
-    if (held_.empty()) return hide();
-    announce(countText(held_.size(), tr("The schedule holds %1 job that has never run"),
-                       tr("The schedule holds %1 jobs that have never run")),
-             tr("Look at %1 first.").arg(NightWords::someNames(held_)));
 }
 
 FailureBanner::FailureBanner(Workspace& workspace, const FailureSource& failures, JobActions& actions)
