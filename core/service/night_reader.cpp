@@ -43,6 +43,19 @@ void explainWaiting(NightStatus& night, const std::string& slotNote) {
     }
 }
 
+/// Nobody can tell when a job on a silent host ends, and so neither when what needs it starts.
+void dropBaselessForecasts(NightStatus& night) {
+    const Graph& graph = night.revision->graph;
+    std::vector<bool> isBaseless(graph.size());
+    for (const JobId id : graph.topologicalOrder()) {
+        JobStatus& job = night.jobs[id.index()];
+        const auto isBehind = [&](JobId parent) -> bool { return isBaseless[parent.index()]; };
+        isBaseless[id.index()] = job.state == JobState::Unknown ||
+                                 (job.state == JobState::Waiting && std::ranges::any_of(graph.parents(id), isBehind));
+        if (isBaseless[id.index()]) job.forecast.reset();
+    }
+}
+
 std::string noteOfReadyJobs(store::Transaction& transaction, const NightStatus& night) {
     if (night.run.state != RunState::Running) return "no host could take it";
     const bool hasItsTurn =
@@ -113,6 +126,7 @@ NightStatus loadNightStatus(store::Transaction& transaction, BusinessDate date, 
         job.isHeld = job.state == JobState::Waiting && !control::isAccepted(graph.job(id), accepted);
     }
     night.logProgress = store::logProgress(transaction, date);
+    dropBaselessForecasts(night);
     explainWaiting(night, noteOfReadyJobs(transaction, night));
     return night;
 }

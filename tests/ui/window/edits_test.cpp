@@ -176,7 +176,8 @@ private Q_SLOTS:
         QStringList tables{"", "hosts.h.", "jobs.j.", "results.r."};
         for (qsizetype index = 0; index < tables.size(); ++index) {
             const QString table = tables[index];
-            const auto problems = parseSettings((table + "qqqqqqqqqqqq = {}").toStdString())->problems;
+            const auto problems =
+                parseSettings((table + "qqqqqqqqqqqq = " + (table.isEmpty() ? "{}" : "1")).toStdString())->problems;
             const auto listing = std::ranges::find_if(
                 problems, [](const Problem& each) { return each.message.find("the keys are") != std::string::npos; });
             QVERIFY2(listing != problems.end(), qPrintable(table));

@@ -267,8 +267,8 @@ private Q_SLOTS:
                  runNightjar({"status", project_->qtPath()}).output.contains("1 failed"));
         run.kill();
         run.waitForFinished();
-        failing.reset();
         writeSettings("one");
+        failing.reset();
         QProcess serve;
         startNightjar(serve, {"serve", project_->qtPath()});
         const auto stop = qScopeGuard([&] {
@@ -281,7 +281,8 @@ private Q_SLOTS:
         const Driver driver(*project_);
         WAIT_FOR(driver.labelText("controller") == "Controller elsewhere");
         WAIT_FOR(driver.labelText("headline", "failureBanner") == "dws/revenue failed: 2 reports, 12 people waiting");
-        WAIT_FOR(driver.labelText("headline", "stallBanner") == "No answer from etl2, which has 1 job");
+        WAIT_FOR(says(driver, "No answer from etl2, which has 1 job"));
+        QVERIFY(!driver.session().night()->find("ads/banners")->forecast);
         picture("opened");
         driver.click("Show log");
         WAIT_FOR(driver.find<QPlainTextEdit>("log")->toPlainText().contains(
@@ -302,7 +303,7 @@ private Q_SLOTS:
                  driver.drawnState("ads/daily_revenue") == JobState::Succeeded);
         driver.activate();
 
-        driver.click("Show hosts", driver.find<QWidget>("stallBanner"));
+        driver.click("Show hosts");
         WAIT_FOR(driver.find<QWidget>("etl2") && isInSight(driver.button("Try now")));
         picture("host-away");
         driver.click("Host actions", driver.find<QWidget>("etl2"));

@@ -178,8 +178,10 @@ void ProjectPanel::showNight() {
 
     std::vector<const service::JobStatus*> listed;
     for (const auto& status : night->jobs) listed.push_back(&status);
-    std::ranges::stable_sort(listed, {}, [](const auto* status) { return placeInNight(*status); });
-    listed.resize(std::min(listed.size(), kMostListedJobs));
+    const auto last = listed.begin() + static_cast<std::ptrdiff_t>(std::min(listed.size(), kMostListedJobs));
+    std::ranges::partial_sort(listed, last, {},
+                              [](const auto* status) { return std::pair(placeInNight(*status), status); });
+    listed.erase(last, listed.end());
 
     const NightWords words(workspace_);
     std::vector<Entry> entries;

@@ -3,9 +3,11 @@
 #include "ui/kit/state_look.h"
 #include "ui/kit/text.h"
 
+#include <QCache>
 #include <QCoreApplication>
 #include <QPainter>
 #include <QPixmapCache>
+#include <QStaticText>
 
 #include <cmath>
 
@@ -51,6 +53,20 @@ int leastNameSize(double scale) {
     return scale < 0.4 ? 10 : scale < 0.76 ? 11 : 12;
 }
 
+/// Shaping a text costs more than drawing it, and the same few are drawn frame after frame.
+const QStaticText& shaped(const QString& text, const QFont& font) {
+    constexpr qsizetype kMostTexts = 4000;
+    // Never destroyed, since the fonts that it holds are gone by then.
+    static auto& cache = *new QCache<QString, QStaticText>(kMostTexts);
+    const QString key = QChar(font.pixelSize()) + (QChar(static_cast<int>(font.weight())) + text);
+    if (const auto* known = cache.object(key)) return *known;
+    auto* fresh = new QStaticText(text);
+    fresh->setTextFormat(Qt::PlainText);
+    fresh->prepare({}, font);
+    cache.insert(key, fresh);
+    return *cache.object(key);
+}
+
 class CardPainter {
 public:
     CardPainter(QPainter& painter, const GraphScene& scene, double scale)
@@ -86,10 +102,8 @@ public:
         paintIcon(painter_, iconSquare(line.left(), line, iconSide_), look.icon, colourOf(look.tone));
         line.setLeft(std::round(line.left() + iconSide_ + 0.7 * inset));
         if (isTwoLines) {
-            painter_.setFont(captionFont_);
-            painter_.setPen(colours.caption);
-            painter_.drawText(line.translated(0, 0.36 * rect.height()), Qt::AlignVCenter,
-                              QFontMetricsF(captionFont_).elidedText(caption.text, Qt::ElideRight, line.width()));
+            paintText(line.translated(0, 0.36 * rect.height()), caption.text, captionFont_, colours.caption,
+                      Qt::ElideRight);
         }
         if (!job.unresolved.empty()) {
             line.setRight(line.right() - iconSide_);
@@ -111,9 +125,8 @@ public:
         const bool isHub = scene_.layout().isHub[id.index()];
         const auto ink = isHub ? theme().surface : colourOf(Tone::Muted);
         const double height = std::round(std::max(hasCaptions_ ? 12.0 : 10.0, 16 * scale_));
-        const QFontMetricsF metrics(badgeFont_);
-        const auto shown = hasCaptions_ ? metrics.elidedText(text, Qt::ElideMiddle, 0.72 * card.width()) : QString();
-        const double width = hasCaptions_ ? std::ceil(metrics.horizontalAdvance(shown) + 1.55 * height) : 1.25 * height;
+        const double textWidth = hasCaptions_ ? std::min(widthOf(text, badgeFont_), 0.72 * card.width()) : 0;
+        const double width = hasCaptions_ ? std::ceil(textWidth + 1.55 * height) : 1.25 * height;
         const QRectF badge(card.right() - width - 8 * scale_, card.top() - std::round(0.7 * height), width, height);
 
         painter_.setPen(Qt::NoPen);
@@ -121,9 +134,8 @@ public:
         painter_.drawRoundedRect(badge, height / 2, height / 2);
         paintIcon(painter_, iconSquare(badge.left() + 0.32 * height, badge, std::round(0.56 * height)),
                   QStringLiteral("share-fill"), ink);
-        painter_.setFont(badgeFont_);
-        painter_.setPen(ink);
-        painter_.drawText(badge.adjusted(1.12 * height, 0, 0, 0), Qt::AlignVCenter, shown);
+        if (hasCaptions_)
+            paintText({badge.left() + 1.12 * height, badge.top(), textWidth, height}, text, badgeFont_, ink);
     }
 
 private:
@@ -134,10 +146,7 @@ private:
         const QRectF line = rect.adjusted(iconSide_ + 14 * scale_, 0, -4, 0);
         paintIcon(painter_, iconSquare(rect.left() + 8 * scale_, rect, iconSide_ - 1), QStringLiteral("table"),
                   colourOf(Tone::Teal));
-        painter_.setFont(folderFont_);
-        painter_.setPen(colourOf(Tone::Muted));
-        painter_.drawText(line, Qt::AlignVCenter,
-                          QFontMetricsF(folderFont_).elidedText(toQt(node.name), Qt::ElideMiddle, line.width()));
+        paintText(line, toQt(node.name), folderFont_, colourOf(Tone::Muted));
     }
 
     /// A pile of cards, with how many of its jobs are in each state.
@@ -222,17 +231,28 @@ private:
         const auto stemStart = name.chopped(name.endsWith(u"/*") ? 2 : 0).lastIndexOf(u'/') + 1;
         const auto folder = name.left(stemStart);
         const auto stem = name.mid(stemStart);
-        const QFontMetricsF metrics(nameFont_);
-        const double folderWidth = QFontMetricsF(folderFont_).horizontalAdvance(folder);
-        if (folderWidth + metrics.horizontalAdvance(stem) <= line.width()) {
-            painter_.setFont(folderFont_);
-            painter_.setPen(colourOf(Tone::Faint));
-            painter_.drawText(line, Qt::AlignVCenter, folder);
+        const double folderWidth = widthOf(folder, folderFont_);
+        if (folderWidth + widthOf(stem, nameFont_) <= line.width()) {
+            paintText(line, folder, folderFont_, colourOf(Tone::Faint));
             line.setLeft(line.left() + folderWidth);
         }
-        painter_.setFont(nameFont_);
-        painter_.setPen(colourOf(Tone::Text));
-        painter_.drawText(line, Qt::AlignVCenter, metrics.elidedText(stem, Qt::ElideMiddle, line.width() + 1));
+        paintText(line, stem, nameFont_, colourOf(Tone::Text));
+    }
+
+    [[nodiscard]] double widthOf(const QString& text, const QFont& font) const {
+        return isPicture(painter_) ? QFontMetricsF(font).horizontalAdvance(text) : shaped(text, font).size().width();
+    }
+
+    void paintText(const QRectF& line, QString text, const QFont& font, const QColor& ink,
+                   Qt::TextElideMode eliding = Qt::ElideMiddle) {
+        if (widthOf(text, font) > line.width() + 1)
+            text = QFontMetricsF(font).elidedText(text, eliding, line.width() + 1);
+        painter_.setFont(font);
+        painter_.setPen(ink);
+        if (isPicture(painter_)) return painter_.drawText(line, Qt::AlignVCenter, text);
+        const QStaticText& glyphs = shaped(text, font);
+        painter_.drawStaticText(QPointF(line.left(), std::round(line.center().y() - glyphs.size().height() / 2)),
+                                glyphs);
     }
 
     void paintProgress(const QRectF& rect, double progress) {

@@ -8,7 +8,8 @@ namespace nightjar::ui {
 namespace {
 
 /// Qt strokes a line of one pixel many times faster than a wider one, and a straight one faster than a curve.
-constexpr std::size_t kMostWideEdges = 200;
+constexpr double kMostWidePixels = 20'000;
+constexpr std::size_t kMostSmoothLines = 200;
 constexpr std::size_t kMostCurves = 1200;
 constexpr std::size_t kMostLines = 2500;
 
@@ -22,12 +23,15 @@ struct EdgeStroke {
 /// The strokes of one style, drawn together.
 class EdgeBatch {
 public:
-    void add(const EdgeStroke& stroke) { strokes_.push_back(stroke); }
+    void add(const EdgeStroke& stroke) {
+        strokes_.push_back(stroke);
+        pixels_ += (stroke.end - stroke.start).manhattanLength() + stroke.onward;
+    }
     [[nodiscard]] std::size_t size() const { return strokes_.size(); }
 
     void paint(QPainter& painter, QPen pen, double scale, bool isEmphasis) const {
         const bool hurries = !isPicture(painter);
-        if (hurries && strokes_.size() > kMostWideEdges) pen.setWidthF(1);
+        if (hurries && pixels_ > kMostWidePixels) pen.setWidthF(1);
         if ((hurries && strokes_.size() > kMostCurves) || (scale < kNameScale && !isEmphasis)) {
             paintStraight(painter, pen);
         } else {
@@ -48,7 +52,7 @@ private:
 
         auto colour = pen.color();
         colour.setAlphaF(std::clamp(600.0F / static_cast<float>(strokes_.size() + 1), 0.3F, 1.0F));
-        painter.setRenderHint(QPainter::Antialiasing, strokes_.size() <= kMostWideEdges);
+        painter.setRenderHint(QPainter::Antialiasing, strokes_.size() <= kMostSmoothLines);
         painter.setPen(QPen(colour, 0));
         painter.drawLines(lines);
     }
@@ -73,6 +77,7 @@ private:
     }
 
     std::vector<EdgeStroke> strokes_;
+    double pixels_ = 0;
 };
 
 class EdgeSorter {
