@@ -36,7 +36,7 @@ xdotool key ctrl+k type dws/pay_daily
 xdotool key Return
 wait_for_successes 17
 capture graph
-xdotool key ctrl+4 sleep 0.5 mousemove 765 623 click 1 mousemove 30 600  # "Jobs only"
+xdotool key ctrl+4 sleep 0.5 mousemove 765 631 click 1 mousemove 30 600  # "Jobs only"
 wait_for_successes 27
 capture hosts
 
@@ -59,3 +59,9 @@ xdotool key ctrl+k type dws/pay_daily
 xdotool key Return alt+Left ctrl+3
 sleep 2
 capture runs
+
+xdotool key alt+Right ctrl+k type dws/retention
+xdotool key Return sleep 0.5 key ctrl+b sleep 0.5 key F2 sleep 0.5 key F4 sleep 1 key ctrl+End
+xdotool type 'SELECT count(*) FROM dwd_orders JOIN dws_pay'
+sleep 1
+capture designing

@@ -3342,7 +3342,7 @@ region = $(list-regions)</translation>
     </message>
     <message>
         <source>Switch this edge off, use its previous date, or edit the script.</source>
-        <translation>请关闭这条依赖、改用前一日期，或编辑脚本。</translation>
+        <translation>请停用这条依赖、改为依赖前一日期，或编辑脚本。</translation>
     </message>
 </context>
 <context>
@@ -6013,7 +6013,7 @@ Built with Qt and Qt Charts. Icons: Bootstrap Icons, under the MIT licence.</sou
     </message>
     <message>
         <source>The night and any backfill wait until it is back, or until you abandon it.</source>
-        <translation>本夜运行和所有补跑都会等待，直到它恢复或你放弃它。</translation>
+        <translation>本夜运行和所有补数都会等待，直到它恢复或你放弃它。</translation>
     </message>
     <message>
         <source>Nothing is running on this date</source>

@@ -89,7 +89,11 @@ private:
         painter.setFont(fontOf(TextStyle::Caption));
         painter.drawText(QRect(rect.left(), 2, rect.width(), 15), Qt::AlignCenter,
                          day.day() == 1 ? locale().monthName(day.month(), QLocale::ShortFormat)
-                                        : locale().dayName(day.dayOfWeek(), QLocale::ShortFormat).left(2));
+                                        : locale()
+                                              .dayName(day.dayOfWeek(), locale().script() == QLocale::LatinScript
+                                                                            ? QLocale::ShortFormat
+                                                                            : QLocale::NarrowFormat)
+                                              .left(2));
         const QRect number(rect.left() + 3, 18, rect.width() - 6, 17);
         painter.setPen(Qt::NoPen);
         painter.setBrush(theme().primary);

@@ -97,8 +97,9 @@ void paintHeadings(QPainter& painter, const GraphScene& scene, const Viewport& v
         for (const auto& folder : column.folders) {
             if (folders.size() < 4) folders.append(toQt(folder));
         }
-        const auto title = folders.size() != 1 ? QCoreApplication::translate("GraphView", "Step %1").arg(index + 1)
-                                               : folders.takeFirst();
+        const bool isNarrow = place.width() < 90;
+        const QString step = isNarrow ? QStringLiteral("#%1") : QCoreApplication::translate("GraphView", "Step %1");
+        const auto title = folders.size() != 1 ? step.arg(index + 1) : folders.takeFirst();
         paintHeading(painter, place, title, folders.join(u", "), column.jobCount);
     }
 }

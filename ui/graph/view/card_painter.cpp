@@ -146,7 +146,9 @@ private:
         const QRectF line = rect.adjusted(iconSide_ + 14 * scale_, 0, -4, 0);
         paintIcon(painter_, iconSquare(rect.left() + 8 * scale_, rect, iconSide_ - 1), QStringLiteral("table"),
                   colourOf(Tone::Teal));
-        paintText(line, toQt(node.name), folderFont_, colourOf(Tone::Muted));
+        const QString name = toQt(node.name);
+        const bool keepsSchema = widthOf(name, folderFont_) <= line.width() || name.contains(u'/');
+        paintText(line, keepsSchema ? name : name.section(u'.', -1), folderFont_, colourOf(Tone::Muted));
     }
 
     /// A pile of cards, with how many of its jobs are in each state.
