@@ -19,7 +19,10 @@ inside() {
         exec chroot "$0" env -i PATH=/usr/local/bin:/usr/bin:/usr/sbin LANG=C.UTF-8 "$@"' "$root" "$@"
 }
 
-add() { inside env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq -o Dpkg::Use-Pty=0 "$@" >/dev/null; }
+add() {
+    inside env DEBIAN_FRONTEND=noninteractive apt-get install -y "$@" >"$scratch/apt.log" 2>&1 ||
+        { cat "$scratch/apt.log" && false; }
+}
 
 as_user() { inside runuser -u trial -- sh /opt/try-installed.sh "$@"; }
 
