@@ -41,7 +41,7 @@ Findings conditionOf(const HostSettings& host, const hosts::Examination& seen) {
     }
     if (!seen.hasEnvironment) {
         fault(fmt::format("its `env_file` {} cannot be read, or ends the shell", host.envFile),
-              "make that file on the host, readable by the login, so that `sh` can source it");
+              "make that file on the host, in UTF-8 and readable by the login, so that `sh` can source it");
     }
     if (!findings.empty()) return findings;
 

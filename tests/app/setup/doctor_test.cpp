@@ -207,7 +207,7 @@ private Q_SLOTS:
     void looksForEachClientWhereItsJobsMayRun() {
         keys_.write("bin/rare-client", "#!/bin/sh\ntouch \"$0.ran\"\n");
         std::filesystem::permissions(keys_.path() / "bin/rare-client", std::filesystem::perms::owner_all);
-        keys_.write("env", fmt::format("echo SAMPLE; PATH={}/bin:$PATH\n", keys_.path().string()));
+        keys_.write("env", fmt::format("echo EXAMINED; PATH=$PATH:{}/bin\r\n", keys_.path().string()));
         const ScratchFolder folder{
             {"b.sql", "INSERT INTO b SELECT * FROM a;"}, {"c.sql", "INSERT INTO c SELECT * FROM b;"}, {"tool", ""}};
         const std::string hosts = hostWith("equipped", "env_file", fmt::format("'{}/env'", keys_.path().string())) +
