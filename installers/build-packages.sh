@@ -21,8 +21,9 @@ nightjar ($version) unstable; urgency=medium
  -- $(sed -n 's/^Maintainer: //p' installers/debian/control.in)  $(date -R)
 END
 
-rm -f build/packaging/*.deb build/packages/*.deb
+rm -f build/packaging/*.deb
 (cd "$copy" && dpkg-buildpackage --build=binary --no-pre-clean --no-sign)
+rm -f build/packages/*.deb
 mv build/packaging/*.deb build/packages
 installers/check-packages.sh
 ls build/packages/*.deb
