@@ -1,5 +1,6 @@
 #include "core/control/intake.h"
 
+#include "core/project/grave_problems.h"
 #include "core/store/revisions.h"
 #include "core/store/runs.h"
 
@@ -92,7 +93,17 @@ void Intake::readFolder(Instant now) {
     if (std::exchange(projectError_, error) != error && !error.empty() && schedule_) {
         arrival().alerts.push_back("The project has an error, so the schedule keeps its last good revision: " + error);
     }
+    if (newest_ != before && schedule_) tellOfUnreadFiles(before);
     if (newest_ && keepsRevisions()) std::ignore = saveNewest(now);
+}
+
+/// Nobody watches a scheduled night, which would go on without the jobs or edges in such a file.
+void Intake::tellOfUnreadFiles(const RevisionPtr& before) {
+    auto fresh = project::graveProblemsOf(*newest_);
+    if (before)
+        std::erase_if(fresh, [&](const Problem& each) { return std::ranges::count(before->problems, each) > 0; });
+    if (!fresh.empty())
+        arrival().alerts.push_back("The schedule's nights may lack a job or an edge: " + describe(fresh.front()));
 }
 
 Result<RevisionId> Intake::saveNewest(Instant now) {

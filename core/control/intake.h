@@ -39,6 +39,7 @@ private:
     void feedBackfill(Instant now);
     void followSchedule(Instant now);
     [[nodiscard]] Result<RevisionId> saveNewest(Instant now);
+    void tellOfUnreadFiles(const RevisionPtr& before);
     void prepareFirstRun(BusinessDate date, Instant now);
     [[nodiscard]] Requested prepare(const Request& request, Instant now);
     [[nodiscard]] Arrival& arrival() { return arrival_ ? *arrival_ : arrival_.emplace(); }

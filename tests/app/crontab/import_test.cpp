@@ -32,7 +32,8 @@ class ImportTest : public QObject {
 
     static Imported import(const ScratchFolder& home, const QByteArray& crontab, const QStringList& more = {}) {
         home.write("crontab", crontab.toStdString());
-        const auto result = runNightjar(QStringList{"import", "crontab", home.qtPath("crontab"), home.qtPath("etl"), "--json"} + more);
+        const auto result =
+            runNightjar(QStringList{"import", "crontab", home.qtPath("crontab"), home.qtPath("etl"), "--json"} + more);
         return {result.status, QJsonDocument::fromJson(result.output).object(), result.messages};
     }
 
@@ -40,7 +41,8 @@ class ImportTest : public QObject {
         project::SettingKey key;
         for (const QString& part : dotted.split('|')) key.push_back(part.toStdString());
         QStringList values;
-        for (const auto& value : project::SettingsDocument::parse(home.read("etl/nightjar.toml"))->list(key)) values << value.c_str();
+        for (const auto& value : project::SettingsDocument::parse(home.read("etl/nightjar.toml"))->list(key))
+            values << value.c_str();
         return values.join(',');
     }
 
@@ -50,31 +52,40 @@ private Q_SLOTS:
         QTest::addColumn<QString>("jobs");
         QTest::addColumn<QString>("key");
         QTest::addColumn<QString>("value");
-        const auto row = [](const char* name, const char* crontab, const char* jobs, const char* key, const char* value) {
-            QTest::newRow(name) << QByteArray(crontab) << jobs << key << value;
-        };
-        row("plain", "0 2 * * * /srv/etl/dws/revenue.sh >> /var/log/r.log 2>&1", "dws/revenue", "jobs|dws/revenue|command", "");
-        row("cd and arguments", "0 2 * * * cd /srv/etl/dws; cd /tmp && /srv/etl/dws/revenue.sh", "dws/revenue", "jobs|dws/revenue|command",
-            "cd dws; cd /tmp && /bin/bash \"$NIGHTJAR_FILE\"");
-        row("arguments", "@daily cd ~/etl && bash dws/revenue.sh eu 'a b' &>/dev/null", "dws/revenue", "jobs|dws/revenue|args", "eu,a b");
-        row("folder in a variable", "ETL=/opt/x\n0 2 * * * $ETL/dws/revenue.sh # nightly", "dws/revenue", "vars|ETL", "/opt/x");
-        row("client", "0 1 * * * psql -d dw -f /srv/etl/ods/orders.sql 2>&1 | logger -t etl", "ods/orders", "runners|sql", "psql -d dw -f \"$NIGHTJAR_FILE\"");
+        const auto row = [](const char* name, const char* crontab, const char* jobs, const char* key,
+                            const char* value) { QTest::newRow(name) << QByteArray(crontab) << jobs << key << value; };
+        row("plain", "0 2 * * * /srv/etl/dws/revenue.sh >> /var/log/r.log 2>&1", "dws/revenue",
+            "jobs|dws/revenue|command", "");
+        row("cd and arguments", "0 2 * * * cd /srv/etl/dws; cd /tmp && /srv/etl/dws/revenue.sh", "dws/revenue",
+            "jobs|dws/revenue|command", "cd dws; cd /tmp && /bin/bash \"$NIGHTJAR_FILE\"");
+        row("arguments", "@daily cd ~/etl && bash dws/revenue.sh eu 'a b' &>/dev/null", "dws/revenue",
+            "jobs|dws/revenue|args", "eu,a b");
+        row("folder in a variable", "ETL=/opt/x\n0 2 * * * $ETL/dws/revenue.sh # nightly", "dws/revenue", "vars|ETL",
+            "/opt/x");
+        row("client", "0 1 * * * psql -d dw -f /srv/etl/ods/orders.sql 2>&1 | logger -t etl", "ods/orders",
+            "runners|sql", "psql -d dw -f \"$NIGHTJAR_FILE\"");
         row("dialect", "0 1 * * * mysql -u etl dw < /srv/etl/ods/orders.sql", "ods/orders", "project|dialect", "mysql");
-        row("own interpreter", "0 3 * * * /opt/venv/bin/python /srv/etl/ads/report.py > /data/r.csv", "ads/report", "jobs|ads/report|command",
-            "/opt/venv/bin/python \"$NIGHTJAR_FILE\" > /data/r.csv");
-        row("yesterday", "0 3 * * * python3 /e/ads/report.py $(date -d yesterday +\\%Y\\%m\\%d)", "ads/report", "jobs|ads/report|command",
-            "python3 \"$NIGHTJAR_FILE\" $(date -d \"$NIGHTJAR_DATE\" +%Y%m%d)");
-        row("inside bash -c", "0 2 * * * flock -n /tmp/l bash -lc 'cd /e && dws/revenue.sh'", "dws/revenue", "jobs|dws/revenue|args", "");
-        row("a chain", "0 2 * * * cd /e && dws/revenue.sh && ./notify.sh", "dws/revenue,notify", "jobs|notify|after", "dws/revenue");
+        row("own interpreter", "0 3 * * * /opt/venv/bin/python /srv/etl/ads/report.py > /data/r.csv", "ads/report",
+            "jobs|ads/report|command", "/opt/venv/bin/python \"$NIGHTJAR_FILE\" > /data/r.csv");
+        row("yesterday", "0 3 * * * python3 /e/ads/report.py $(date -d yesterday +\\%Y\\%m\\%d)", "ads/report",
+            "jobs|ads/report|command", "python3 \"$NIGHTJAR_FILE\" $(date -d \"$NIGHTJAR_DATE\" +%Y%m%d)");
+        row("inside bash -c", "0 2 * * * flock -n /tmp/l bash -lc 'cd /e && dws/revenue.sh'", "dws/revenue",
+            "jobs|dws/revenue|args", "");
+        row("a chain", "0 2 * * * cd /e && dws/revenue.sh && ./notify.sh", "dws/revenue,notify", "jobs|notify|after",
+            "dws/revenue");
         row("a driver", "0 2 * * * /e/all.sh", "ads/report,dws/revenue", "jobs|all|role", "");
-        row("not the project's", "0 2 * * * /e/dws/revenue.sh\n0 4 * * * /usr/local/bin/notify.sh", "cron/notify,dws/revenue",
-            "jobs|cron/notify|command", "/usr/local/bin/notify.sh");
-        row("twice", "0 2 * * * /e/dws/revenue.sh eu\n0 3 * * * /e/dws/revenue.sh us", "dws/revenue,dws/revenue-2", "jobs|dws/revenue|args", "eu");
-        row("weekdays", "0 2 * * MON-fri /e/dws/revenue.sh", "dws/revenue", "jobs|dws/revenue|run_on", "mon,tue,wed,thu,sun");
+        row("not the project's", "0 2 * * * /e/dws/revenue.sh\n0 4 * * * /usr/local/bin/notify.sh",
+            "cron/notify,dws/revenue", "jobs|cron/notify|command", "/usr/local/bin/notify.sh");
+        row("twice", "0 2 * * * /e/dws/revenue.sh eu\n0 3 * * * /e/dws/revenue.sh us", "dws/revenue,dws/revenue-2",
+            "jobs|dws/revenue|args", "eu");
+        row("weekdays", "0 2 * * MON-fri /e/dws/revenue.sh", "dws/revenue", "jobs|dws/revenue|run_on",
+            "mon,tue,wed,thu,sun");
         row("monthly", "@monthly /e/dws/revenue.sh", "dws/revenue", "jobs|dws/revenue|run_on", "last");
-        row("system's", "0 2 * * * etl /e/dws/revenue.sh x\n0 3 * * * root cd /e && ./notify.sh", "dws/revenue,notify", "jobs|dws/revenue|args", "x");
-        row("as Windows saves it", "\xEF\xBB\xBF# m h\r\nCRON_TZ = \"Asia/Shanghai\"\r\n\r\n0\t2 * * *\t/e/dws/revenue.sh x\r\n", "dws/revenue",
-            "project|timezone", "Asia/Shanghai");
+        row("system's", "0 2 * * * etl /e/dws/revenue.sh x\n0 3 * * * root cd /e && ./notify.sh", "dws/revenue,notify",
+            "jobs|dws/revenue|args", "x");
+        row("as Windows saves it",
+            "\xEF\xBB\xBF# m h\r\nCRON_TZ = \"Asia/Shanghai\"\r\n\r\n0\t2 * * *\t/e/dws/revenue.sh x\r\n",
+            "dws/revenue", "project|timezone", "Asia/Shanghai");
     }
 
     void takesALineOver() {
@@ -95,10 +106,11 @@ private Q_SLOTS:
     void namesWhatItLeavesAndCopiesNoSecret() {
         const ScratchFolder home;
         writeShop(home);
-        const Imported imported = import(home,
-                                         "PGPASSWORD=hunter2\n*/5 * * * * /bin/check\n@reboot /bin/agent\n61 2 * * * /bin/x\n"
-                                         "0 2 * * * tar cf /b/$(date +%F).tar /d\n0 2 31 * * /bin/y\n0 2 * * * mysql -phunter2 -e 'select 1'\n"
-                                         "0 3 * * * API_TOKEN=hunter2 /e/dws/revenue.sh\n");
+        const Imported imported = import(
+            home,
+            "PGPASSWORD=hunter2\n*/5 * * * * /bin/check\n@reboot /bin/agent\n61 2 * * * /bin/x\n"
+            "0 2 * * * tar cf /b/$(date +%F).tar /d\n0 2 31 * * /bin/y\n0 2 * * * mysql -phunter2 -e 'select 1'\n"
+            "0 3 * * * API_TOKEN=hunter2 /e/dws/revenue.sh\n");
         QCOMPARE(imported.status, 0);
         QCOMPARE(imported.names("jobs"), QStringList{"dws/revenue"});
         QList<int> lines;
@@ -106,7 +118,8 @@ private Q_SLOTS:
         QCOMPARE(lines, QList({2, 3, 4, 5, 6, 7}));
         QVERIFY(imported.messages.contains("288 times a day") && imported.messages.contains("bare %"));
         QVERIFY(imported.messages.contains("PGPASSWORD") && imported.messages.contains("API_TOKEN"));
-        QVERIFY(!(imported.messages + QJsonDocument(imported.json).toJson() + home.read("etl/nightjar.toml").c_str()).contains("hunter2"));
+        QVERIFY(!(imported.messages + QJsonDocument(imported.json).toJson() + home.read("etl/nightjar.toml").c_str())
+                     .contains("hunter2"));
     }
 
     void auditsTheTimes_data() {
@@ -123,10 +136,15 @@ private Q_SLOTS:
 
     void auditsTheTimes() {
         QFETCH(QStringList, times);
-        const ScratchFolder home{{"etl/nightjar.toml", "[jobs.\"ods/*\"]\nestimate = \"1h\"\n[jobs.\"dws/*\"]\nestimate = \"30m\"\n[jobs.\"ads/*\"]\nestimate = 600\n"}};
+        const ScratchFolder home{{"etl/nightjar.toml",
+                                  "[jobs.\"ods/*\"]\nestimate = \"1h\"\n[jobs.\"dws/*\"]\nestimate = "
+                                  "\"30m\"\n[jobs.\"ads/*\"]\nestimate = 600\n"}};
         writeShop(home);
         const std::string before = home.read("etl/nightjar.toml");
-        const QString crontab = QString("%1 * * * psql -f /e/ods/orders.sql\n%2 * * * /e/dws/revenue.sh\n%3 * * * python3 /e/ads/report.py\n").arg(times[0], times[1], times[2]);
+        const QString crontab =
+            QString(
+                "%1 * * * psql -f /e/ods/orders.sql\n%2 * * * /e/dws/revenue.sh\n%3 * * * python3 /e/ads/report.py\n")
+                .arg(times[0], times[1], times[2]);
         const Imported imported = import(home, crontab.toUtf8(), {"--dry-run"});
         QTEST(imported.names("too_early").join(','), "tooEarly");
         QTEST(imported.json["seconds_sooner"].toInt() / 60, "minutesSooner");
@@ -137,16 +155,20 @@ private Q_SLOTS:
     void aGuessedLengthMakesNoJobTooEarly() {
         const ScratchFolder home;
         writeShop(home);
-        const Imported imported = import(home, "0 1 * * * psql -f /e/ods/orders.sql\n1 1 * * * /e/dws/revenue.sh\n1 1 * * * /e/ads/report.py\n");
+        const Imported imported = import(
+            home, "0 1 * * * psql -f /e/ods/orders.sql\n1 1 * * * /e/dws/revenue.sh\n1 1 * * * /e/ads/report.py\n");
         QCOMPARE(imported.names("too_early"), QStringList{"ads/report"});
     }
 
     void runsAsCronWould() {
         const ScratchFolder home{{"etl/greet.sh", "echo \"$WHO $1 $(pwd | sed 's,.*/,,')\" > \"$OUT/greeting\"\n"}};
         const QByteArray out = home.qtPath().toUtf8();
-        QCOMPARE(import(home, "OUT=" + out + "\nWHO='a  b'\n0 1 * * * cd /srv/etl && sh greet.sh 100\\% >> /nowhere/x.log 2>&1\n"
-                              "WHO=c\n0 2 * * * cat > $OUT/input-$WHO%it's%two lines\n"
-                              "0 3 * * * echo $(date --date='1 day ago' +\\%d) > $OUT/day\n").status, 0);
+        QCOMPARE(import(home, "OUT=" + out +
+                                  "\nWHO='a  b'\n0 1 * * * cd /srv/etl && sh greet.sh 100\\% >> /nowhere/x.log 2>&1\n"
+                                  "WHO=c\n0 2 * * * cat > $OUT/input-$WHO%it's%two lines\n"
+                                  "0 3 * * * echo $(date --date='1 day ago' +\\%d) > $OUT/day\n")
+                     .status,
+                 0);
         QCOMPARE(runNightjar({"run", home.qtPath("etl"), "--date", "2026-03-09"}).status, 0);
         QCOMPARE(home.read("greeting"), "a  b 100% etl\n");
         QCOMPARE(home.read("input-c"), "it's\ntwo lines\n");
@@ -156,7 +178,8 @@ private Q_SLOTS:
     void refusesWhatIsNoCrontab() {
         const ScratchFolder home;
         writeShop(home);
-        for (const QByteArray& text : {QByteArray(), QByteArray("SELECT * FROM t;\n"), QByteArray("\0\1\2", 3), QByteArray(2 << 20, '#')}) {
+        for (const QByteArray& text :
+             {QByteArray(), QByteArray("SELECT * FROM t;\n"), QByteArray("\0\1\2", 3), QByteArray(2 << 20, '#')}) {
             const Imported imported = import(home, text);
             QCOMPARE(imported.status, 2);
             QVERIFY(imported.messages.contains("crontab") && !home.has("etl/nightjar.toml"));

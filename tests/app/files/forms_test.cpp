@@ -119,7 +119,9 @@ class FormsTest : public QObject {
                     problem["message"].toString() + '\n';
         }
         for (const QJsonValue finding : document["findings"].toArray()) {
-            text += QString("%1: %2; %3\n").arg(finding["subject"].toString(), finding["message"].toString(), finding["remedy"].toString());
+            text +=
+                QString("%1: %2; %3\n")
+                    .arg(finding["subject"].toString(), finding["message"].toString(), finding["remedy"].toString());
         }
         for (const QJsonValue job : document["jobs"].toArray()) {
             if (job["state"] != "failed") continue;

@@ -114,6 +114,18 @@ private Q_SLOTS:
         QCOMPARE(intake.poll(utc("2024-03-05T01:30:00"))->requests.size(), 1);
     }
 
+    void aScriptThatCannotBeReadRaisesOneAlert() {
+        ScheduledFolder project(control::ScheduleMode::FromNow);
+        const Instant evening = utc("2024-03-01T20:00:00");
+        control::Intake intake(project.options, *project.store, evening);
+        QVERIFY(intake.poll(evening)->alerts.empty());
+        project.folder.write("b.sql", std::string("INSERT INTO b\0\0\0", 16));
+        const auto alerts = intake.poll(evening + 10min)->alerts;
+        QVERIFY(alerts.size() == 1 && alerts[0].find("b.sql") != std::string::npos);
+        project.folder.write("c.sql", "INSERT INTO c SELECT 1;");
+        QVERIFY(intake.poll(evening + 20min)->alerts.empty());
+    }
+
     void aBrokenEditLeavesTheScheduleOnTheLastGoodRevision() {
         ScheduledFolder project(control::ScheduleMode::CatchUp);
         const Instant evening = utc("2024-03-01T20:00:00");
