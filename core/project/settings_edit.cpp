@@ -78,28 +78,31 @@ public:
         const KeyPath key = change.key;
         // Down to the deepest table that exists, noting the last that is written with a header or with braces.
         const toml::table *table = &root_, *holder = &root_;
+        // Braces within braces share their lines, so they are edited one at a time, and comments move above them all.
+        const toml::table* outermostBraces = nullptr;
         std::size_t depth = 0, holderDepth = 0;
         Form form = Form::Header;
         for (; depth + 1 < key.size() && table->contains(key[depth]); ++depth) {
             table = table->get_as<toml::table>(key[depth]);
             if (!table) return cannotSet(key, tomlKey(key.first(depth + 1)) + " is not a table");
             form = formOf(*table, depth + 1);
+            if (form == Form::Inline && !outermostBraces) outermostBraces = table;
             if (form == Form::Header || form == Form::Inline)
                 std::tie(holder, holderDepth) = std::pair(table, depth + 1);
         }
         const toml::node* old = depth + 1 == key.size() ? table->get(key.back()) : nullptr;
         Edit edit{.owner = tomlKey(key.first(holderDepth))};
-        if (holderDepth > 0 && formOf(*holder, holderDepth) == Form::Inline)
-            edit.owner = fmt::format("{{{}", holder->source().begin.line);
-        const bool inBraces = edit.owner.starts_with('{');
+        const bool inBraces = outermostBraces != nullptr;
+        if (inBraces) edit.owner = fmt::format("{{{}", outermostBraces->source().begin.line);
         if (old && !isValue(*old)) {
             if (!change.takesWholeTable || inBraces || !old->is_table()) return cannotSet(key, "it is a whole table");
             removeTable(*old->as_table(), key.size(), edit.splices);
         } else if (!change.value) {
-            if (old && inBraces) edit.splices = {removeFromBraces(*holder, *old), commentsAbove(*holder, *old)};
+            if (old && inBraces)
+                edit.splices = {removeFromBraces(*holder, *old), commentsAbove(*outermostBraces, *old)};
             if (old && !inBraces) edit.splices = removeLine(*table, *old, change, table == holder && holderDepth > 0);
         } else if (old) {
-            edit.splices = replace(*old, change, inBraces ? *holder : *old);
+            edit.splices = replace(*old, change, inBraces ? *outermostBraces : *old);
         } else if (const std::string entry =
                        fmt::format("{} = {}", tomlKey(key.subspan(holderDepth)), tomlValue(change));
                    inBraces) {
