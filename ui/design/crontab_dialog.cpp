@@ -5,6 +5,7 @@
 
 #include <QCheckBox>
 #include <QProgressBar>
+#include <QTimer>
 
 namespace nightjar::ui {
 namespace {

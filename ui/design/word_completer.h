@@ -4,6 +4,8 @@
 
 #include <functional>
 
+class QKeyEvent;
+
 namespace nightjar::ui {
 
 /// Offers the names that hold what is being typed, in a list that the keyboard works.

@@ -3,6 +3,8 @@
 #include "ui/graph/layout/job_choice.h"
 #include "ui/kit/text.h"
 
+#include <QTimer>
+
 #include <cmath>
 
 namespace nightjar::ui {

@@ -4,6 +4,7 @@
 #include "ui/kit/text.h"
 
 #include <QProgressBar>
+#include <QTimer>
 
 namespace nightjar::ui {
 

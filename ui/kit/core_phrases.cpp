@@ -59,6 +59,7 @@ std::span<const char* const> corePhrases() {
         QT_TRANSLATE_NOOP("Core", "nightjar.toml gives it the role \"%1\"."),
         QT_TRANSLATE_NOOP("Core", "It runs over SSH, on two private sshds on this machine."),
         QT_TRANSLATE_NOOP("Core",
+                          // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): one sentence on two lines
                           "these jobs form a cycle, %1: %2. Remove one edge with `not_after` or `ignore_reads` in "
                           "nightjar.toml, or give it to the previous date with `after_previous`"),
         QT_TRANSLATE_NOOP("Core", "%1 reads %2 (%3), which %4 writes (%5)"),

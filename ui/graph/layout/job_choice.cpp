@@ -3,6 +3,7 @@
 #include "core/project/names.h"
 
 #include <algorithm>
+#include <iterator>
 #include <sstream>
 
 namespace nightjar::ui {

@@ -2,6 +2,7 @@
 
 #include "ui/graph/view/painters.h"
 
+#include <QFile>
 #include <QImage>
 #include <QPainter>
 #include <QSaveFile>
