@@ -90,7 +90,7 @@ private:
         painter.drawText(QRect(rect.left(), 2, rect.width(), 15), Qt::AlignCenter,
                          day.day() == 1 ? locale().monthName(day.month(), QLocale::ShortFormat)
                                         : locale()
-                                              .dayName(day.dayOfWeek(), locale().script() == QLocale::LatinScript
+                                              .dayName(day.dayOfWeek(), locale().language() != QLocale::Chinese
                                                                             ? QLocale::ShortFormat
                                                                             : QLocale::NarrowFormat)
                                               .left(2));

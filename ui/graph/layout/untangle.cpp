@@ -11,7 +11,7 @@ constexpr int kSweeps = 32;
 /// Once a large graph has been smoothed, further sweeps find nothing.
 constexpr int kSweepsOfLarge = 4;
 constexpr int kSmoothingRounds = 12;
-constexpr int kSmoothingSteps = 60;
+constexpr int kSmoothingSteps = 40;
 constexpr int kPolishingPasses = 12;
 /// A small graph is tried from several starts, about as many as fit into this number of spots.
 constexpr std::size_t kSpotBudget = 1000;
@@ -97,7 +97,8 @@ private:
                 const std::size_t count = linkedEnds_[spot] - link;
                 double sum = 0;
                 for (; link < linkedEnds_[spot]; ++link) sum += key_[linked_[link]];
-                if (count > 0) key_[spot] = sum / static_cast<double>(count);
+                // Each spot waits for the sum of the one before, but a reciprocal can be worked out meanwhile.
+                if (count > 0) key_[spot] = sum * (1 / static_cast<double>(count));
             }
         }
         for (auto& column : layers_.columns) sortWithinParts(column);
