@@ -103,7 +103,7 @@ void Intake::tellOfUnreadFiles(const RevisionPtr& before) {
     if (before)
         std::erase_if(fresh, [&](const Problem& each) { return std::ranges::count(before->problems, each) > 0; });
     if (!fresh.empty())
-        arrival().alerts.push_back("The schedule's nights may lack a job or an edge: " + describe(fresh.front()));
+        arrival().alerts.push_back("The schedule's nights may go wrong without failing: " + describe(fresh.front()));
 }
 
 Result<RevisionId> Intake::saveNewest(Instant now) {

@@ -6,8 +6,10 @@
 
 namespace nightjar::project {
 
-/// The errors, and the warnings of files that were cut short or not read, so that jobs or edges may be missing.
-/// Whatever acts on the graph shows these. The other warnings are for `check`.
+inline constexpr std::string_view kMisreadByAShell = "a shell would misread it";
+
+/// The errors, and the warnings of files that were cut short, not read, or will be misread, so that a night may go
+/// wrong without failing. Whatever acts on the graph shows these. The other warnings are for `check`.
 [[nodiscard]] std::vector<Problem> graveProblemsOf(const Revision& revision);
 
 [[nodiscard]] bool tellsOfACutText(std::string_view warning);

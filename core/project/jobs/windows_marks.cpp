@@ -1,5 +1,7 @@
 #include "core/project/jobs/windows_marks.h"
 
+#include "core/project/grave_problems.h"
+
 #include <QByteArray>
 
 #include <fmt/format.h>
@@ -30,11 +32,11 @@ bool hasWindowsMark(const FileText& script) {
 std::optional<Problem> problemOfWindowsMark(const FileText& script, Dialect dialect) {
     // The usual SQL clients skip a byte order mark, and SQL Server's reads UTF-16.
     if (!hasWindowsMark(script) || (script.isSql() && (!script.isWide() || dialect == Dialect::TSql))) return {};
-    // The others stop at once, but a shell goes on with wrong names and values.
+    // The others stop at once, but a shell goes on with wrong names and values, which makes this warning a grave one.
     const bool isShell = script.language() == lineage::Language::Shell;
-    return Problem{isShell ? Severity::Error : Severity::Warning,
+    return Problem{Severity::Warning,
                    fmt::format("this script {}, so {}; save it as UTF-8 without a byte order mark, and with LF",
-                               windowsMarkOf(script), isShell ? "a shell would misread it" : "it will fail"),
+                               windowsMarkOf(script), isShell ? kMisreadByAShell : "it will fail"),
                    script.path(), 1};
 }
 
