@@ -35,19 +35,7 @@ void NodeModel::showHost(const service::HostReport& host, bool withJobsOnly) {
     for (const ClusterNode& node : host.cluster.nodes) {
         if (!withJobsOnly || !jobsOn[node.name].empty()) rows.push_back({node, jobsOn[node.name]});
     }
-    const int before = rowCount();
-    const auto after = static_cast<int>(rows.size());
-    if (after > before) {
-        beginInsertRows({}, before, after - 1);
-        rows_.insert(rows_.end(), rows.begin() + before, rows.end());
-        endInsertRows();
-    } else if (after < before) {
-        beginRemoveRows({}, after, before - 1);
-        rows_.resize(rows.size());
-        endRemoveRows();
-    }
-    rows_ = std::move(rows);
-    if (after > 0) Q_EMIT dataChanged(index(0, 0), index(after - 1, ColumnCount - 1));
+    replaceRows(rows_, std::move(rows), ColumnCount);
 }
 
 int NodeModel::rowCount(const QModelIndex& parent) const {

@@ -1,5 +1,6 @@
 #pragma once
 #include "core/service/status.h"
+#include "ui/kit/steady_model.h"
 
 #include <QAbstractTableModel>
 
@@ -9,15 +10,14 @@
 namespace nightjar::ui {
 
 /// The nodes of a Slurm host, as of its last poll.
-class NodeModel : public QAbstractTableModel {
+class NodeModel : public SteadyModel<QAbstractTableModel> {
     Q_OBJECT
 
 public:
     enum Column { NameColumn, StateColumn, JobColumn, CpuColumn, BarColumn, MemoryColumn, ColumnCount };
 
-    using QAbstractTableModel::QAbstractTableModel;
+    using SteadyModel::SteadyModel;
 
-    /// Never resets, so a view keeps its place.
     void showHost(const service::HostReport& host, bool withJobsOnly);
     /// This project's jobs on that node.
     [[nodiscard]] const std::vector<std::string>& jobsAt(int row) const {

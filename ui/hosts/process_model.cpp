@@ -29,19 +29,7 @@ void ProcessModel::showHost(const service::LoadReport& load, const service::Host
         rows.push_back({process, std::move(job)});
         busiest_ = std::max(busiest_, process.cpuPercent);
     }
-    const int before = rowCount();
-    const auto after = static_cast<int>(rows.size());
-    if (after > before) {
-        beginInsertRows({}, before, after - 1);
-        rows_.insert(rows_.end(), rows.begin() + before, rows.end());
-        endInsertRows();
-    } else if (after < before) {
-        beginRemoveRows({}, after, before - 1);
-        rows_.resize(rows.size());
-        endRemoveRows();
-    }
-    rows_ = std::move(rows);
-    if (after > 0) Q_EMIT dataChanged(index(0, 0), index(after - 1, ColumnCount - 1));
+    replaceRows(rows_, std::move(rows), ColumnCount);
 }
 
 int ProcessModel::rowCount(const QModelIndex& parent) const {

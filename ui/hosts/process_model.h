@@ -1,20 +1,20 @@
 #pragma once
 #include "core/service/status.h"
+#include "ui/kit/steady_model.h"
 
 #include <QAbstractTableModel>
 
 namespace nightjar::ui {
 
 /// The processes of one host's last sample.
-class ProcessModel : public QAbstractTableModel {
+class ProcessModel : public SteadyModel<QAbstractTableModel> {
     Q_OBJECT
 
 public:
     enum Column { IdColumn, CommandColumn, JobColumn, CpuColumn, BarColumn, MemoryColumn, ColumnCount };
 
-    using QAbstractTableModel::QAbstractTableModel;
+    using SteadyModel::SteadyModel;
 
-    /// Never resets, so a view keeps its place.
     void showHost(const service::LoadReport& load, const service::HostReport& host, bool jobsOnly);
     /// Empty for a process that is no job's.
     [[nodiscard]] const std::string& jobAt(int row) const { return rows_[static_cast<std::size_t>(row)].job; }

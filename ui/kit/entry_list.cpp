@@ -91,15 +91,7 @@ private:
 }  // namespace
 
 void EntryModel::setEntries(std::vector<Entry> entries) {
-    const int before = rowCount();
-    const auto after = static_cast<int>(entries.size());
-    if (after < before) beginRemoveRows({}, after, before - 1);
-    if (after > before) beginInsertRows({}, before, after - 1);
-    entries_.resize(entries.size());
-    if (after < before) endRemoveRows();
-    if (after > before) endInsertRows();
-    entries_ = std::move(entries);
-    if (after > 0) Q_EMIT dataChanged(index(0), index(after - 1));
+    replaceRows(entries_, std::move(entries), 1);
 }
 
 int EntryModel::rowCount(const QModelIndex& parent) const {

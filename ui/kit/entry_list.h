@@ -1,4 +1,5 @@
 #pragma once
+#include "ui/kit/steady_model.h"
 #include "ui/kit/theme.h"
 
 #include <QAbstractListModel>
@@ -23,11 +24,10 @@ struct Entry {
     friend bool operator==(const Entry&, const Entry&) = default;
 };
 
-class EntryModel : public QAbstractListModel {
+class EntryModel : public SteadyModel<QAbstractListModel> {
 public:
-    using QAbstractListModel::QAbstractListModel;
+    using SteadyModel::SteadyModel;
 
-    /// Never resets, so a view keeps its place.
     void setEntries(std::vector<Entry> entries);
     [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
 
