@@ -53,7 +53,11 @@ public:
     }
 
     Result<> execute(std::string_view sql, std::span<const QVariant> values) override {
-        return query(sql, values).map([](QSqlQuery* done) { done->finish(); });
+        return query(sql, values).map([&](QSqlQuery* done) {
+            done->finish();
+            // The kept statement would hold on to its values, and a large project's revision is tens of megabytes.
+            for (int position = 0; position < std::ssize(values); ++position) done->bindValue(position, {});
+        });
     }
 
     bool changedElsewhere() override {
