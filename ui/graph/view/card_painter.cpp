@@ -8,6 +8,7 @@
 #include <QPainter>
 #include <QPixmapCache>
 #include <QStaticText>
+#include <QtMath>
 
 #include <cmath>
 
@@ -53,17 +54,30 @@ int leastNameSize(double scale) {
     return scale < 0.4 ? 10 : scale < 0.76 ? 11 : 12;
 }
 
+constexpr qsizetype kMostTexts = 4000;
+
+QString keyOf(const QString& text, const QFont& font) {
+    return QChar(font.pixelSize()) + (QChar(static_cast<int>(font.weight())) + text);
+}
+
 /// Shaping a text costs more than drawing it, and the same few are drawn frame after frame.
 const QStaticText& shaped(const QString& text, const QFont& font) {
-    constexpr qsizetype kMostTexts = 4000;
     // Never destroyed, since the fonts that it holds are gone by then.
     static auto& cache = *new QCache<QString, QStaticText>(kMostTexts);
-    const QString key = QChar(font.pixelSize()) + (QChar(static_cast<int>(font.weight())) + text);
+    const QString key = keyOf(text, font);
     if (const auto* known = cache.object(key)) return *known;
     auto* fresh = new QStaticText(text);
     fresh->setTextFormat(Qt::PlainText);
     fresh->prepare({}, font);
     cache.insert(key, fresh);
+    return *cache.object(key);
+}
+
+/// Eliding shapes the text too.
+QString elided(const QString& text, const QFont& font, Qt::TextElideMode mode, int width) {
+    static QCache<std::pair<QString, int>, QString> cache(kMostTexts);
+    const std::pair key(QChar(static_cast<int>(mode)) + keyOf(text, font), width);
+    if (!cache.contains(key)) cache.insert(key, new QString(QFontMetricsF(font).elidedText(text, mode, width)));
     return *cache.object(key);
 }
 
@@ -247,8 +261,7 @@ private:
 
     void paintText(const QRectF& line, QString text, const QFont& font, const QColor& ink,
                    Qt::TextElideMode eliding = Qt::ElideMiddle) {
-        if (widthOf(text, font) > line.width() + 1)
-            text = QFontMetricsF(font).elidedText(text, eliding, line.width() + 1);
+        if (widthOf(text, font) > line.width() + 1) text = elided(text, font, eliding, qFloor(line.width() + 1));
         painter_.setFont(font);
         painter_.setPen(ink);
         if (isPicture(painter_)) return painter_.drawText(line, Qt::AlignVCenter, text);
