@@ -1,3 +1,4 @@
+#include "core/service/posix.h"
 #include "core/store/location.h"
 #include "ui/shell/desktop_notifier.h"
 #include "ui/shell/main_window.h"
@@ -88,6 +89,7 @@ void quitOnInterrupt() {
 
 int runWindow(const Call& call) {
     quitOnInterrupt();
+    service::returnLargeBlocks();
     const auto preferences = ui::Preferences::ofUser();
     ui::applyLanguage(call.language.value_or(preferences.language()));
     ui::applyTheme(call.theme.value_or(preferences.theme()));

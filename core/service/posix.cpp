@@ -3,6 +3,7 @@
 #include <QFile>
 
 #include <glob.h>
+#include <malloc.h>
 #include <pwd.h>
 #include <unistd.h>
 
@@ -28,6 +29,12 @@ std::vector<std::filesystem::path> globbedPaths(const std::string& pattern) {
 
 bool isStillAlive(std::int64_t process) {
     return QFile::exists(QStringLiteral("/proc/%1/cwd").arg(process));
+}
+
+void returnLargeBlocks() {
+    constexpr int kMebibyte = 1 << 20;
+    mallopt(M_MMAP_THRESHOLD, kMebibyte);
+    mallopt(M_TRIM_THRESHOLD, 8 * kMebibyte);
 }
 
 }  // namespace nightjar::service
