@@ -54,6 +54,7 @@ int leastNameSize(double scale) {
     return scale < 0.4 ? 10 : scale < 0.76 ? 11 : 12;
 }
 
+/// The caches below belong to the UI thread. A picture is drawn on another, and does without them.
 constexpr qsizetype kMostTexts = 4000;
 
 QString keyOf(const QString& text, const QFont& font) {
@@ -261,7 +262,10 @@ private:
 
     void paintText(const QRectF& line, QString text, const QFont& font, const QColor& ink,
                    Qt::TextElideMode eliding = Qt::ElideMiddle) {
-        if (widthOf(text, font) > line.width() + 1) text = elided(text, font, eliding, qFloor(line.width() + 1));
+        if (const double room = line.width() + 1; widthOf(text, font) > room) {
+            text = isPicture(painter_) ? QFontMetricsF(font).elidedText(text, eliding, room)
+                                       : elided(text, font, eliding, qFloor(room));
+        }
         painter_.setFont(font);
         painter_.setPen(ink);
         if (isPicture(painter_)) return painter_.drawText(line, Qt::AlignVCenter, text);
